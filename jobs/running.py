@@ -1,0 +1,110 @@
+"""Start, claim, run and cancel jobs.
+
+A job is a module-level function `work(progress: Progress, **arguments) -> dict`, with arguments and a result that fit
+in JSON. It may be called again after a crash, and then finds in `progress.checkpoint` what it last saved.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from jobs.errors import Cancelled, Interrupted, UserError
+from jobs.models import Job
+from jobs.progress import Display, Progress
+from jobs.terminal import progress_bar
+
+# A dotted path spares the web server from importing what only the worker needs.
+Work = Callable[..., dict[str, Any]] | str
+
+logger = logging.getLogger(__name__)
+running_here: dict[int, Progress] = {}
+
+
+def start(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
+    """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once."""
+    with transaction.atomic():
+        alike = Job.objects.unfinished().filter(project_id=project_id, function=path_of(work), cancel_requested=False)
+        for job in alike:
+            if job.arguments == arguments:
+                return job
+        job = Job.objects.create(
+            project_id=project_id, title=title, function=path_of(work), arguments=arguments, next_url=next_url
+        )
+        transaction.on_commit(partial(send, job.pk))
+    return job
+
+
+def run_here(work: Work, project_id: int, title: str, /, **arguments: Any) -> dict[str, Any]:
+    """Run a job in this process, with progress on stderr. Returns its result or raises its error."""
+    job = Job.objects.create(
+        project_id=project_id,
+        title=title,
+        function=path_of(work),
+        arguments=arguments,
+        state=Job.State.RUNNING,
+        attempt=1,
+    )
+    try:
+        with progress_bar() as display:
+            return execute(job, display)
+    except (Cancelled, Interrupted) as stop:
+        raise UserError(f"“{title}” was cancelled, or taken over by a worker.") from stop
+
+
+def path_of(work: Work) -> str:
+    return work if isinstance(work, str) else f"{work.__module__}.{work.__qualname__}"
+
+
+def send(job_id: int) -> None:
+    try:
+        import_string(settings.CELERY_APP).send_task("jobs.run", args=[job_id])
+    except Exception as error:  # Each transport has errors of its own, and the row is safe whichever it is.
+        logger.warning("Job %s will be sent again, since the broker failed: %s", job_id, error)
+
+
+def claim(job_id: int) -> Job | None:
+    """Take a queued job. Of any number of workers that get the same message, one succeeds."""
+    with transaction.atomic():
+        queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+        if queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
+            return Job.objects.get(pk=job_id)
+    return None
+
+
+def execute(job: Job, display: Display | None = None) -> dict[str, Any]:
+    progress = running_here[job.pk] = Progress(job, display)
+
+    def finish(state: Job.State, **outcome: Any) -> None:
+        progress.own_row().update(state=state, finished_at=timezone.now(), **outcome)
+
+    try:
+        with progress.heartbeat():
+            result: dict[str, Any] = import_string(job.function)(progress, **job.arguments)
+        finish(Job.State.DONE, result=result)
+        return result
+    except Interrupted:
+        progress.own_row().update(state=Job.State.QUEUED)
+        raise
+    except (Cancelled, KeyboardInterrupt):
+        finish(Job.State.CANCELLED)
+        raise
+    except Exception as error:
+        is_expected = isinstance(error, UserError | OSError)
+        finish(Job.State.FAILED, error=str(error) if is_expected else f"Unexpected {type(error).__name__}: {error}")
+        raise
+    finally:
+        running_here.pop(job.pk, None)
+
+
+def cancel(job: Job) -> None:
+    row = Job.objects.filter(pk=job.pk)
+    # A job that has begun must run once more, to remove what it left half done.
+    row.filter(state=Job.State.QUEUED, attempt=0).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    row.unfinished().update(cancel_requested=True)
