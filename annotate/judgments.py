@@ -1,0 +1,82 @@
+"""Record what people say about an item."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotate.final_labels import refresh_final_labels
+from annotate.models import Annotator, Decision, Item, Judgment, Membership, Project, Role
+
+
+def annotator_for(project: Project, user: User) -> Annotator:
+    """The name that this account answers under. It never takes over the answers of an imported namesake."""
+    if annotator := project.annotators.filter(user=user).first():
+        return annotator
+    taken = {Annotator.IMPORTED, *project.annotators.values_list("name", flat=True)}
+    names = (user.username, *(f"{user.username} ({number})" for number in range(2, len(taken) + 3)))
+    name = next(name for name in names if name not in taken)
+    return Annotator.objects.get_or_create(project=project, user=user, defaults={"name": name})[0]
+
+
+def record_judgment(project: Project, item_id: int, annotator: Annotator, label: str, **details: Any) -> Judgment:
+    """Make this the annotator's current answer. `details` are further fields of Judgment."""
+    with transaction.atomic(savepoint=False):
+        model_shown = _lock_item(project, item_id)
+        if (key := details.get("request_key")) and (retried := Judgment.objects.filter(request_key=key).first()):
+            return retried
+        history = Judgment.objects.filter(item_id=item_id, annotator=annotator)
+        is_blind = not (
+            details.get("suggestion")
+            or (model_shown and _can_review(project, annotator))
+            or history.exclude(suggestion="").exists()
+        )
+        history.update(is_current=False, **({"is_blind": False} if is_blind else {}))
+        judgment = Judgment.objects.create(
+            project=project, item_id=item_id, annotator=annotator, label=label, is_blind=is_blind, **details
+        )
+        if judgment.purpose == Judgment.Purpose.LABEL:
+            answers_changed(project, [item_id])
+    return judgment
+
+
+def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> None:
+    """Leave the annotator with no answer on the item. The history stays."""
+    with transaction.atomic(savepoint=False):
+        _lock_item(project, item_id)
+        current = Judgment.objects.filter(item_id=item_id, annotator=annotator).current()
+        if current.update(is_current=False, is_blind=False):
+            answers_changed(project, [item_id])
+
+
+def answers_changed(project: Project, item_ids: list[int]) -> None:
+    """For a chunk of items, in the transaction that changed their answers."""
+    Decision.objects.filter(item_id__in=item_ids).update(is_outdated=True)
+    refresh_final_labels(project, item_ids)
+
+
+def record_decision(project: Project, item_id: int, adjudicator: Annotator, label: str, note: str = "") -> Decision:
+    with transaction.atomic(savepoint=False):
+        is_blind = not _lock_item(project, item_id)
+        decision = Decision.objects.create(
+            project=project, item_id=item_id, adjudicator=adjudicator, label=label, note=note, is_blind=is_blind
+        )
+        refresh_final_labels(project, [item_id])
+    return decision
+
+
+def note_model_shown(item_ids: Iterable[int]) -> None:
+    """Call where a page shows a model's answer on these items. What reviewers say next feeds training only."""
+    unseen = Item.objects.filter(pk__in=list(item_ids), model_shown=False)
+    if unseen.exists():  # Spares most page views the write lock.
+        unseen.update(model_shown=True)
+
+
+def _lock_item(project: Project, item_id: int) -> bool:
+    """Make other writers on this item wait. Returns whether a model's answer on it was shown."""
+    return project.items.select_for_update().values_list("model_shown", flat=True).get(pk=item_id)
+
+
+def _can_review(project: Project, annotator: Annotator) -> bool:
+    return Membership.objects.filter(project=project, user=annotator.user_id, role__gte=Role.ADJUDICATOR).exists()

@@ -1,0 +1,25 @@
+from annotate.models.batches import Batch, BatchItem, GoldItem, Lease
+from annotate.models.corpus import Import, Item, Target, Tweet, TweetWords
+from annotate.models.judgments import Decision, Judgment, Marks
+from annotate.models.projects import Annotator, Guideline, Invitation, Membership, Project, Role
+
+__all__ = [
+    "Annotator",
+    "Batch",
+    "BatchItem",
+    "Decision",
+    "GoldItem",
+    "Guideline",
+    "Import",
+    "Invitation",
+    "Item",
+    "Judgment",
+    "Lease",
+    "Marks",
+    "Membership",
+    "Project",
+    "Role",
+    "Target",
+    "Tweet",
+    "TweetWords",
+]

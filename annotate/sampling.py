@@ -1,0 +1,67 @@
+"""Which labels are a random sample of the project, and how much each weighs."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import prod
+from typing import Any, TypedDict
+
+from annotate.models import BatchItem, Project
+
+BY_TARGET, BY_META = "target", "meta:"
+
+
+class Frame(TypedDict):
+    """What a random batch was drawn from. A later batch draws only from what earlier ones left."""
+
+    last_item_id: int  # Items added after this one had no chance.
+    target_ids: list[int]  # Empty for every target.
+    stratify_by: str  # "", BY_TARGET, or BY_META and a column's name.
+    sizes: dict[str, int]  # How many could be drawn in each stratum.
+
+
+@dataclass(frozen=True, slots=True)
+class SampledLabel:
+    item_id: int
+    label: str  # The blind label: any of the five answers.
+    chance: float  # Of being drawn and labelled, over all the batches asked for.
+    copies: int
+
+
+def stratum_of(stratify_by: str, target_id: int, meta: dict[str, Any]) -> str:
+    if stratify_by == BY_TARGET:
+        return str(target_id)
+    return str(meta.get(stratify_by.removeprefix(BY_META), "")) if stratify_by else ""
+
+
+def in_frame(frame: Frame, item_id: int, target_id: int) -> bool:
+    return item_id <= frame["last_item_id"] and (not frame["target_ids"] or target_id in frame["target_ids"])
+
+
+def sampled_labels(project: Project, *, test_only: bool = False) -> list[SampledLabel]:
+    """The blind labels of the project's random batches.
+
+    A batch is labelled in random order, so the part of a stratum that has labels is itself a random sample, and its
+    chance follows from how many there are so far.
+    """
+    batches = project.batches.filter(frame__isnull=False)
+    frames: dict[int, Frame] = dict((batches.filter(is_test=True) if test_only else batches).values_list("pk", "frame"))
+    needs_meta = any(frame["stratify_by"].startswith(BY_META) for frame in frames.values())
+    entries = BatchItem.objects.filter(batch_id__in=frames).exclude(item__blind_label="").order_by("item_id")
+    fields = ["batch_id", "stratum", "item_id", "item__target_id", "item__blind_label", "copies"]
+    rows = list(entries.values_list(*fields, *(["item__tweet__meta"] if needs_meta else [])))
+    labelled = Counter((row[0], row[1]) for row in rows)
+
+    def chance_in(batch_id: int, target_id: int, meta: dict[str, Any]) -> float:
+        stratum = stratum_of(frames[batch_id]["stratify_by"], target_id, meta)
+        size = frames[batch_id]["sizes"].get(stratum)
+        return min(labelled[batch_id, stratum] / size, 1.0) if size else 0.0
+
+    sample = {}
+    for _, _, item_id, target_id, label, copies, *meta in rows:
+        chance_of_escaping = prod(
+            1 - chance_in(batch_id, target_id, meta[0] if meta else {})
+            for batch_id, frame in frames.items()
+            if in_frame(frame, item_id, target_id)
+        )
+        sample[item_id] = SampledLabel(item_id, label, 1 - chance_of_escaping, copies)
+    return list(sample.values())
