@@ -1,0 +1,55 @@
+"""The one gate to a project's pages."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django_htmx.middleware import HtmxDetails
+
+from annotate.models import Membership, Role
+
+View = Callable[..., HttpResponseBase]
+
+
+class MemberRequest(HttpRequest):
+    user: User
+    membership: Membership
+    htmx: HtmxDetails
+
+
+def for_members(minimum: Role, *, to_change: Role | None = None) -> Callable[[View], View]:
+    """Turn `view(request, project, ...)` into a view of the URL's `slug`, for members of at least this role.
+
+    `to_change` is the role needed for anything but GET. To outsiders the project does not exist.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: MemberRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return _ask_to_sign_in(request)
+            try:
+                membership = Membership.objects.select_related("project").get(project__slug=slug, user=request.user)
+            except Membership.DoesNotExist:
+                raise Http404 from None
+            request.membership = membership
+            needed = minimum if request.method in ("GET", "HEAD") else to_change or minimum
+            if membership.role < needed:
+                raise PermissionDenied(f"This needs the role of {needed.label.lower()} in this project.")
+            return view(request, membership.project, **kwargs)
+
+        checked.minimum_role = minimum  # type: ignore[attr-defined]
+        return checked
+
+    return decorate
+
+
+def _ask_to_sign_in(request: MemberRequest) -> HttpResponse:
+    # A script would follow a redirect and take the sign-in page for its answer.
+    if request.htmx or request.headers.get("Accept") == "application/json":
+        return HttpResponse(status=401, headers={"HX-Refresh": "true"})
+    return redirect_to_login(request.get_full_path())

@@ -1,0 +1,59 @@
+"""What the Corpus page shows. Batches and exports take the same filter, from the same query string."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotate.corpus.search import MAX_QUERY_LENGTH, matching
+from annotate.labels import NAMES
+from annotate.models import Item, Project, Tweet
+
+ANSWERED = Q(answer_count__gt=0)
+LABEL_STATES = {
+    "labelled": ("Has a final label", ~Q(final_label="")),
+    "unlabelled": ("Has no answer", Q(answer_count=0, final_label="")),
+    "disputed": ("Annotators differ", Q(disagreement__gt=0)),
+    "undecided": ("Answers, but no final label", ANSWERED & Q(final_label="")),
+    **{label: (name, Q(final_label=label)) for label, name in NAMES.items()},
+}
+
+
+class CorpusFilter(forms.Form):
+    q = forms.CharField(required=False, max_length=MAX_QUERY_LENGTH)
+    target = forms.IntegerField(required=False)
+    label = forms.ChoiceField(required=False, choices=[(state, name) for state, (name, _) in LABEL_STATES.items()])
+    author = forms.CharField(required=False)
+    source = forms.IntegerField(required=False, help_text="An Import")
+
+    def __init__(self, project: Project, query: Mapping[str, Any]) -> None:
+        super().__init__(query)
+        self.project = project
+        if not self.is_valid():
+            field, messages = next(iter(self.errors.items()))
+            raise BadRequest(f"The filter “{field}” is not valid. {messages[0]}")
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The filters in use, fit for a query string or a job's arguments."""
+        return {field: value for field, value in self.cleaned_data.items() if value not in ("", None)}
+
+    def tweets(self) -> QuerySet[Tweet]:
+        """Leaves out those that are only context."""
+        tweets = self.project.tweets.filter(self._on_tweets(""), is_context=False)
+        if on_items := self._on_items():
+            return tweets.filter(Exists(Item.objects.filter(on_items, tweet=OuterRef("pk"))))
+        return tweets
+
+    def items(self) -> QuerySet[Item]:
+        return self.project.items.filter(self._on_tweets("tweet__"), self._on_items())
+
+    def _on_tweets(self, path: str) -> Q:
+        exact = {path + field: self.chosen[field] for field in ("author", "source") if field in self.chosen}
+        return matching(self.cleaned_data["q"], f"{path}pk") & Q(**exact)
+
+    def _on_items(self) -> Q:
+        on_target = Q(target_id=self.chosen["target"]) if "target" in self.chosen else Q()
+        return on_target & LABEL_STATES[self.chosen["label"]][1] if "label" in self.chosen else on_target

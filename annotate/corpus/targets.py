@@ -1,0 +1,96 @@
+"""Declare targets, and keep their items in step with their names."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+
+from annotate.bulk import insert_rows, update_rows
+from annotate.corpus.totals import refresh_totals
+from annotate.mentions import MentionFinder, name_key
+from annotate.models import Item, Project, Target
+from annotate.words import Span
+from jobs.errors import UserError
+from jobs.progress import Progress
+
+MAX_NAME_LENGTH = 200
+MAX_ALIASES = 200
+CHUNK = 2000
+
+
+def declare_target(project: Project, name: str, aliases: Iterable[str] = ()) -> tuple[Target, bool]:
+    """Declare a target, or give one more aliases. If that changed anything, follow it with `find_mentions`."""
+    name = _checked(name)
+    with transaction.atomic():
+        target, _ = project.targets.get_or_create(key=name_key(name), defaults={"name": name})
+        before = (target.is_declared, target.aliases)
+        set_aliases(target, [*target.aliases, *aliases])
+    return target, (target.is_declared, target.aliases) != before
+
+
+def set_aliases(target: Target, aliases: Iterable[str]) -> None:
+    by_key = {target.key: target.name}
+    for alias in aliases:
+        if alias.strip():
+            by_key.setdefault(name_key(alias), _checked(alias))
+    if len(by_key) - 1 > MAX_ALIASES:
+        raise UserError(f"A target can have at most {MAX_ALIASES} aliases.")
+    target.aliases, target.is_declared = list(by_key.values())[1:], True
+    target.save(update_fields=["aliases", "is_declared"])
+
+
+def _checked(name: str) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise UserError("A target needs a name.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise UserError(f"A target's name or alias can have at most {MAX_NAME_LENGTH} characters.")
+    return name
+
+
+def find_mentions(progress: Progress, *, project_id: int, target_ids: list[int]) -> dict[str, Any]:
+    """A job: search every stored tweet for these targets. Its result has the number of `items` added."""
+    project = Project.objects.get(pk=project_id)
+    tweets = project.tweets.filter(is_context=False).order_by("pk").values_list("pk", "text")
+    state = {"after": 0, "searched": 0, "items": 0} | progress.checkpoint.get("mentions", {})
+    try:
+        while chunk := list(tweets.filter(pk__gt=state["after"])[:CHUNK]):
+            progress.report("Finding mentions", state["searched"], project.tweet_count)
+            # Read again for each chunk, since the owner may edit or delete a target meanwhile.
+            for target in project.targets.filter(pk__in=target_ids):
+                finder = MentionFinder(target.names)
+                state["items"] += _store_mentions(target, {pk: finder.find(text) for pk, text in chunk})
+            state |= {"after": chunk[-1][0], "searched": state["searched"] + len(chunk)}
+            progress.save_checkpoint(mentions=state)
+    finally:
+        refresh_totals(project)
+    return {"items": state["items"]}
+
+
+@transaction.atomic
+def _store_mentions(target: Target, found: dict[int, list[Span]]) -> int:
+    # One writer at a time for each target, or two jobs could add the same item.
+    if not Target.objects.select_for_update().filter(pk=target.pk).exists():
+        return 0
+    items = target.items.filter(tweet_id__in=list(found))
+    changed, unmentioned = [], []
+    for item_id, tweet_id, stored, is_given in items.values_list("pk", "tweet_id", "spans", "is_given"):
+        spans = found.pop(tweet_id)
+        if not spans and not is_given:
+            unmentioned.append(item_id)
+        elif spans and spans != [tuple(span) for span in stored]:
+            changed.append((json.dumps(spans), item_id))
+    update_rows(Item, ["spans"], changed)
+    Item.objects.filter(pk__in=unmentioned, judgments=None, decisions=None, entries=None, gold=None).delete()
+    added = [(target.project_id, tweet_id, target.pk, json.dumps(spans)) for tweet_id, spans in found.items() if spans]
+    insert_rows(Item, ("project_id", "tweet_id", "target_id", "spans"), added)
+    return len(added)
+
+
+def delete_target(project: Project, target: Target) -> None:
+    with transaction.atomic():
+        if project.judgments.filter(item__target=target).exists() or project.decisions.filter(item__target=target):
+            raise UserError(f"{target.name} has labels, so it cannot be deleted.")
+        target.delete()
+    refresh_totals(project)

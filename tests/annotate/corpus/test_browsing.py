@@ -1,0 +1,87 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.building import add_item, add_tweet
+
+
+def texts(client, **query):
+    return [tweet.text for tweet in client.get(reverse("corpus", args=["study"]), query).context["page"].rows]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("zorp", [0, 1, 2]),
+        ("ZORP battery", [0]),
+        ("cafe", [1]),
+        ('"battery died"', [0]),
+        ('"died battery"', []),
+        ("batt*", [0]),
+        ("batt", []),
+        ("zorp -battery", [1, 2]),
+        ("😡", [2]),
+        ("سيئة", [2]),
+        ("电池", [3]),
+        ("池电", []),
+        ("can’t", [3]),
+        ("' OR \"; -- % _ \\ NEAR(", []),
+        ("!!!", []),
+    ],
+)
+def test_search_matches_words(project, owner, client_of, query, found):
+    stored = ["My Zorp battery died", "Café with @zorp_hq", "خدمة #Zorp😡😡 سيئة", "I can't: 手机电池不好", "..."]
+    for text in stored:
+        add_tweet(project, text)
+    assert texts(client_of(owner), q=query) == [stored[index] for index in found]
+
+
+def test_search_stays_inside_the_project(project, owner, outsider, client_of):
+    add_tweet(outsider.memberships.get().project, "Zorp elsewhere")
+    add_tweet(project, "Zorp here")
+    assert texts(client_of(owner), q="zorp") == ["Zorp here"]
+
+
+def test_a_deleted_tweet_leaves_the_index(project, owner, client_of):
+    gone = add_tweet(project, "Zorp gone")
+    key = gone.pk
+    gone.delete()
+    add_tweet(project, "Blix stays", pk=key)
+    assert texts(client_of(owner), q="gone") == []
+
+
+def test_target_and_label_must_hold_for_the_same_item(project, owner, client_of):
+    zorp = add_item(project, "Zorp beats Blix", "Zorp", {"a": "positive"})
+    add_item(project, zorp.tweet, "Blix", {"a": "negative"})
+    assert texts(client_of(owner), target=zorp.target_id, label="positive") == ["Zorp beats Blix"]
+    assert texts(client_of(owner), target=zorp.target_id, label="negative") == []
+
+
+def test_pages_go_forwards_and_back_with_the_same_queries(project, owner, client_of, django_assert_max_num_queries):
+    for number in range(120):
+        add_item(project, f"Zorp {number}")
+    client, url = client_of(owner), reverse("corpus", args=["study"])
+    with django_assert_max_num_queries(7):
+        first = client.get(url).context["page"]
+    second = client.get(url, {"after": first.after}).context["page"]
+    last = client.get(url, {"after": second.after}).context["page"]
+    assert [tweet.text for page in (first, second, last) for tweet in page.rows] == [f"Zorp {n}" for n in range(120)]
+    assert (first.before, last.after) == ("", "")
+    assert client.get(url, {"before": last.before}).context["page"] == second
+    assert client.get(url, {"before": second.before}).context["page"] == first
+
+
+@pytest.mark.parametrize("query", ["after=x", "after=1_2", "after=nan", "after=" + "9" * 30, "label=odd", "q=%00"])
+def test_a_damaged_address_is_refused(project, owner, client_of, query):
+    assert client_of(owner).get(f"{reverse('corpus', args=['study'])}?{query}").status_code == 400
+
+
+def test_a_tweet_is_shown_as_text_and_opens_by_keyboard(project, owner, page_of):
+    add_item(project, "🇫🇷 Zorp <script>alert(1)</script>", answers={"a": "positive"})
+    page = page_of(owner)
+    page.goto(reverse("corpus", args=["study"]))
+    expect(page.locator(".rows .text")).to_have_text("🇫🇷 Zorp <script>alert(1)</script>")
+    expect(page.locator("mark.mention")).to_have_text("Zorp")
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("What this says about Zorp")

@@ -1,0 +1,50 @@
+import signal
+from contextlib import nullcontext, suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.urls import reverse
+
+from annotate.commands import PlainCommand
+from jobs.errors import UserError
+from towards.first_owner import sign_up_token
+from towards.public_url import use_public_url
+from towards.serving import supervised_worker, web_server
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Command(PlainCommand):
+    help = "Run the web server and a worker, until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000")
+        parser.add_argument("--demo", action="store_true", help="add the demo project, unless it was added before")
+        parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: this machine only")
+        parser.add_argument("--url", default="", metavar="PUBLIC_URL", help="what colleagues open")
+        parser.add_argument("--no-worker", action="store_true", help="leave jobs to `towards worker`")
+
+    def handle(self, *, port: int, demo: bool, host: str, url: str, no_worker: bool, **options: Any) -> None:
+        if host not in LOOPBACK and not url:
+            raise UserError(f"With --host {host}, give --url too: the address that colleagues will open.")
+        if url:
+            use_public_url(url)
+        server = web_server(host, port)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), nullcontext() if no_worker else supervised_worker():
+            if demo:
+                from towards.demo.loading import add_demo_once
+
+                add_demo_once()
+            self.announce(settings.PUBLIC_URL or f"http://{'[::1]' if ':' in host else host}:{port}")
+            server.run()
+
+    def announce(self, address: str) -> None:
+        self.stdout.write(f"\nTowards is running at {address}/ with its data in {settings.DATA_FOLDER}")
+        if token := sign_up_token():
+            self.stdout.write(
+                f"Open this one-time link to create your account:\n\n    {address}{reverse('welcome', args=[token])}\n\n"
+            )
+        self.stdout.write("Ctrl-C stops it.")
+        self.stdout.flush()

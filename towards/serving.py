@@ -1,0 +1,67 @@
+"""Run the web server and keep a worker alive beside it."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server
+
+from jobs.errors import UserError
+
+WEB_THREADS = 8
+MAX_REQUEST_BYTES = 20 * 1024**3
+RESTART_AFTER_SECONDS = 1
+SECONDS_TO_STOP = 3
+
+logger = logging.getLogger(__name__)
+
+
+def web_server(host: str, port: int) -> Any:
+    """Bound to its port, and ready to `run()`."""
+    try:
+        return create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=WEB_THREADS,
+            connection_limit=500,
+            max_request_body_size=MAX_REQUEST_BYTES,
+            ident="Towards",
+        )
+    except (OSError, ValueError, OverflowError) as error:
+        raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+
+
+@contextmanager
+def supervised_worker() -> Iterator[None]:
+    leaving = threading.Event()
+
+    def start() -> subprocess.Popen[bytes]:
+        # In a session of its own, so that Ctrl-C reaches this process alone and the worker is stopped just once.
+        command = [sys.executable, "-P", "-m", "towards", "worker", "--until-stdin-closes"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, env=environment)
+
+    def supervise() -> None:
+        worker = start()
+        while not leaving.wait(RESTART_AFTER_SECONDS):
+            if worker.poll() is not None:
+                logger.warning("The worker stopped with status %s. Starting another.", worker.returncode)
+                worker = start()
+        with suppress(subprocess.TimeoutExpired):
+            worker.communicate(timeout=SECONDS_TO_STOP + 1)  # Closes its stdin.
+        worker.kill()
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        supervisor.join()
