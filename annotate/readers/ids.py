@@ -1,0 +1,38 @@
+"""Ids, and what spreadsheets do to them: they keep fifteen digits of a number, and X's ids have nineteen."""
+
+import re
+from typing import Any
+
+KEPT_DIGITS = 15
+SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d\d?|\d[.,]\d+[eE]\d\d?")
+WITH_POINT = re.compile(r"(\d+)[.,]0+")
+STATUS_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status(?:es)?/(\d+)\S*")
+MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "nat", "-"})
+
+
+def clean_id(value: Any) -> str | None:
+    """The id as text: empty where there is none, and None where digits have been lost."""
+    if isinstance(value, float):
+        return None if abs(value) >= 10**KEPT_DIGITS else f"{value:.{KEPT_DIGITS}g}"
+    written = "" if value is None else str(value).strip()
+    if written.isdigit():
+        return written
+    if written.lower() in MISSING:
+        return ""
+    if SCIENTIFIC.fullmatch(written):
+        return None
+    if found := WITH_POINT.fullmatch(written):
+        digits = found[1]
+        return None if len(digits) > KEPT_DIGITS and f"{float(digits):.0f}" == digits else digits
+    if found := STATUS_ADDRESS.fullmatch(written):
+        return found[1]
+    return written
+
+
+def is_long(written: str) -> bool:
+    return len(written) >= KEPT_DIGITS + 3 and written.isdigit()
+
+
+def looks_rounded(written: str) -> bool:
+    """True of one real id in thousands, so only a whole column of these counts as damage."""
+    return is_long(written) and not written[KEPT_DIGITS:].strip("0")

@@ -1,0 +1,113 @@
+"""A row of cells becomes a record, once the survey has said what its columns mean."""
+
+import json
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+from annotate.labels import ANSWERS as FIVE_ANSWERS
+from annotate.readers.annotations import add_annotation
+from annotate.readers.columns import ANSWERS, CLOCK, CONTEXT, META
+from annotate.readers.dates import parse_time
+from annotate.readers.ids import MISSING, clean_id, looks_rounded
+from annotate.readers.meanings import SKIP, label_key
+from annotate.readers.record import Answer, Record, Row, RowError, Span
+from annotate.readers.survey import Survey
+
+DAMAGED_ID = "A spreadsheet damaged the id, so the tweet has one made from its text, author and time."
+DAMAGED_LINK = "A spreadsheet damaged the id of a reply, retweet or quote, so that link was left out."
+
+
+def to_record(row: Row, survey: Survey) -> Record:
+    record = row.post or Record()
+    record.line = row.line
+    labels: list[tuple[str, Any]] = []
+    annotator, words = "", None
+    for header, value in row.cells.items():
+        if value is None or value == "":
+            continue
+        role = survey.roles.get(header, META)
+        if role == META:
+            record.meta[header] = value
+        elif role == "text":
+            record.text = _plain(value, role)
+        elif role in ("id", "reply_to", "retweet_of", "quote_of"):
+            _set_id(record, role, value, survey.ids_rounded)
+        elif role == "created_at":
+            if CLOCK in survey.headers:
+                value = f"{str(value).removesuffix(' 00:00:00')} {row.cells.get(survey.headers[CLOCK]) or ''}"
+            record.created_at = None if str(value).lower() in MISSING else parse_time(value, survey.day_first)
+        elif role in ("author", "lang"):
+            setattr(record, role, _plain(value, role).strip())
+        elif role == "target":
+            record.target = _name(_plain(value, role))
+        elif role == "annotator":
+            annotator = _name(_plain(value, role))
+        elif role in ("label", ANSWERS):
+            labels.append((_name(header) if role == ANSWERS else "", _plain(value, "label")))
+        elif role == "words":
+            words = _spans(value)
+        elif role == CONTEXT:
+            record.context = str(value).lower() == "true"
+    if not (record.text or "").strip() and not row.post:
+        _allow_no_text(record, survey)
+    for name, value in labels:
+        if label := _meaning(value, survey):
+            record.answers.append(Answer(name or annotator, label))
+    if words is not None:
+        record.answers.append(Answer(annotator, words=words))
+    for annotation in row.annotations:
+        add_annotation(record, annotation, survey.meanings)
+    return record
+
+
+def _allow_no_text(record: Record, survey: Survey) -> None:
+    """Text may be left out of a list of labels by id, and empty in a repost or picture that an export wrote."""
+    if not record.id or ("text" in survey.headers and not record.retweet_of and "quote_of" not in survey.roles):
+        raise RowError("The row has no text.")
+    if "text" in survey.headers:
+        record.text = record.text or ""
+
+
+def _set_id(record: Record, role: str, value: Any, column_rounded: bool) -> None:
+    written = clean_id(value if isinstance(value, float) else _plain(value, role))
+    if written is None or (column_rounded and looks_rounded(written)):
+        record.notes += (DAMAGED_ID if role == "id" else DAMAGED_LINK,)
+    elif role == "id" or written not in ("0", "-1"):
+        setattr(record, role, written)
+
+
+def _plain(value: Any, role: str) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict | list):
+        raise RowError(f"The {role} is a list or an object, not one value.")
+    return str(value)
+
+
+@lru_cache(maxsize=1024)
+def _name(written: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", written).split())
+
+
+def _meaning(value: str, survey: Survey) -> str:
+    key = label_key(value)
+    meaning = survey.meanings.get(key)
+    if not key or meaning == SKIP:
+        return ""
+    if meaning not in FIVE_ANSWERS:
+        raise RowError(f"“{value.strip()[:40]}” is not a known label.")
+    return meaning
+
+
+def _spans(value: Any) -> list[Span] | None:
+    try:
+        pairs = json.loads(value) if isinstance(value, str) else value
+        if pairs is None:
+            return None
+        spans = {(start, end) for start, end in pairs}
+        if isinstance(pairs, list) and all(type(offset) is int for span in spans for offset in span):
+            return sorted(spans)
+    except (ValueError, TypeError, RecursionError):
+        pass
+    raise RowError("The marked words are not a list such as [[0, 4], [9, 15]].")

@@ -1,0 +1,92 @@
+"""From a grid of cells to rows: finds the header below any title, or does without one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from annotate.readers import limits
+from annotate.readers.columns import KNOWN, name_key
+from annotate.readers.meanings import USUAL, label_key
+from annotate.readers.record import FileError, Rejection, Row
+
+HEAD_ROWS = 40
+DATA = re.compile(r"\d{4,}.*|-\d|.{61,}|.*[.!?…] .* .*|(\S+ ){5}.*|[@#]\w+ .*", re.DOTALL)
+ID = re.compile(r"[\d.,E+]{4,}")
+
+Cells = tuple[int, list[Any]]
+
+
+class Header(NamedTuple):
+    # Rows on this line and above are not data; 0 where the table has no header.
+    line: int
+    names: list[str]
+    # What the position of a column says about it, where nothing else does.
+    roles: Mapping[str, str] = {}
+
+
+def known_names(head: Sequence[Cells], named: Iterable[str]) -> int:
+    return max(_scores(head, named).values(), default=0)
+
+
+def _scores(head: Sequence[Cells], named: Iterable[str]) -> dict[int, int]:
+    known = KNOWN | {name_key(name) for name in named}
+    return {line: len({name_key(str(cell)[:200]) for cell in cells[: limits.COLUMNS]} & known) for line, cells in head}
+
+
+def find_header(head: Sequence[Cells], named: Iterable[str]) -> Header:
+    """The row with most of the usual names; failing that the first full row, unless it reads as data."""
+    rows = [(line, [str(cell).strip() for cell in cells]) for line, cells in head]
+    rows = [(line, cells) for line, cells in rows if any(cells)]
+    if not rows:
+        raise FileError("The file is empty.")
+    if max(len(cells) for _, cells in rows) > limits.COLUMNS:
+        raise FileError(f"The file has more than {limits.COLUMNS:,} columns.")
+    score = _scores(rows, named)
+    line, cells = max(rows, key=lambda row: score[row[0]])
+    alone = len(cells) == 1 and score[line] == 1 and line == rows[0][0] and name_key(cells[0]) != "tweets"
+    if score[line] < 2 and not alone:
+        filled = {line: sum(map(bool, cells)) for line, cells in rows}
+        usual = Counter(filled.values()).most_common(1)[0][0]
+        full = [row for row in rows if filled[row[0]] >= min(usual, 3)]
+        line, cells = next((row for row in full[:3] if score[row[0]]), full[0])
+        if any(DATA.fullmatch(cell) or label_key(cell) in USUAL for cell in cells):
+            return _without_header(line, [cells for _, cells in full])
+    return Header(line, _distinct(cells))
+
+
+def _without_header(line: int, rows: list[list[str]]) -> Header:
+    """SemEval's files have an id, perhaps a topic, a label and the text."""
+    width = max(place for cells in rows for place, cell in enumerate(cells, 1) if cell)
+    if width == 1:
+        raise FileError("The file has no header. If it holds one tweet a line, add a first line that reads: text")
+    names = _distinct([""] * width)
+    labelled = [cells for cells in rows if len(cells) >= 3 and ID.fullmatch(cells[0])]
+    roles: tuple[str, ...] = ()
+    if len(labelled) > len(rows) / 2:
+        roles = ("id",)
+        for place, layout in ((1, ("id", "label", "text")), (2, ("id", "target", "label", "text"))):
+            keys = [label_key(cells[place]) for cells in labelled]
+            if width >= len(layout) and all(key in USUAL or re.fullmatch(r"-?\d", key) for key in keys):
+                roles = layout
+    return Header(line - 1, names, dict(zip(names, roles, strict=False)))
+
+
+def _distinct(cells: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for place, cell in enumerate(cells, 1):
+        name = cell[: limits.NAME_CHARACTERS] or f"column {place}"
+        names[f"{name} ({place})" if name in names else name] = None
+    return list(names)
+
+
+def rows_under(header: Header, grid: Iterable[Cells]) -> Iterator[Row | Rejection]:
+    names, width = header.names, len(header.names)
+    for line, cells in grid:
+        if line <= header.line or cells == names or not any(str(cell).strip() for cell in cells):
+            continue
+        if len(cells) > width and any(str(cell).strip() for cell in cells[width:]):
+            reason = f"The row has {len(cells)} cells for {width} columns. Put quotes around text with a separator."
+            yield Rejection(line, reason, " | ".join(map(str, cells)))
+        else:
+            yield Row(line, dict(zip(names, cells + [""] * (width - len(cells)), strict=False)))
