@@ -1,0 +1,83 @@
+"""Learned bearings as a logistic regression: from what the neighbours say to the label, on top of the text."""
+
+import numpy as np
+from scipy import optimize, sparse
+
+from graph.relaxation.bearings import POLARITY, Bearings, Learned
+from graph.relaxation.evidence import FLOOR, softmax
+from graph.relaxation.links import look_up
+from graph.relaxation.relations import Relation
+from graph.relaxation.sample import Sample
+
+# How far each kind of weight is expected to stray from its starting point. Agreement or disagreement in polarity and
+# in subjectivity is learned from a few labels; any other pattern takes many.
+SPREAD_OF_AGREEMENT, SPREAD_OF_CELL, SPREAD_OF_PRESENCE, SPREAD_OF_SIDE = 0.9, 0.2, 0.12, 0.45
+SHAPES = np.stack(
+    [
+        SPREAD_OF_AGREEMENT * np.outer([1, 0, -1, 0], POLARITY / 2).ravel(),
+        SPREAD_OF_AGREEMENT * np.outer([0, 1, 0, 0], [-0.5, 1, -0.5]).ravel(),
+        *np.diag([SPREAD_OF_CELL] * 9 + [SPREAD_OF_PRESENCE] * 3),
+    ]
+)
+
+
+class Regression:
+    """The weights are a flat vector, scaled so that the penalty is half its squared length; zero means `start`."""
+
+    def __init__(self, sample: Sample, start: Bearings) -> None:
+        self.sample, n_cases = sample, len(sample.truth)
+        self.relations = [relation for relation in sample.heard if relation != Relation.RETWEET]
+        self.surprises = np.hstack(
+            [np.empty((n_cases, 0)), *(sample.heard[r].surprises(n_cases) for r in self.relations)]
+        )
+        self.start = np.zeros((len(self.relations), 4, 3))
+        blocks, pairs, sides = [sparse.csr_array((n_cases, 0))], [np.empty(0, np.int64)], [np.empty(0)]
+        for place, relation in enumerate(self.relations):
+            known = start.get(relation)
+            known = known if isinstance(known, Learned) else Learned(np.zeros((4, 3)).tolist())
+            self.start[place] = known.matrix
+            if relation.crosses_targets:
+                found, polarities = sample.heard[relation].polarities(n_cases)
+                blocks.append(polarities)
+                pairs.append(found)
+                sides.append(np.array([*known.sides, 0])[look_up(np.array(known.pairs), found)])
+        self.polarities = sparse.hstack(blocks, format="csr")
+        self.pairs, self.start_sides = np.concatenate(pairs), np.concatenate(sides)
+        crossing = [relation for relation in self.relations if relation.crosses_targets]
+        self.pair_relations = np.repeat(crossing, [len(found) for found in pairs[1:]])
+        self.n_weights = len(self.relations) * len(SHAPES) + len(self.pairs)
+
+    def fit(self, cases: np.ndarray, guess: np.ndarray | None = None) -> np.ndarray:
+        surprises, polarities = self.surprises[cases], self.polarities[cases]
+        scores, truth = self.sample.scores[cases], self.sample.truth[cases]
+
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            matrices, sides = self._unpack(weights)
+            predicted = softmax(scores + surprises @ matrices.reshape(-1, 3) + np.outer(polarities @ sides, POLARITY))
+            error = predicted - truth
+            of_shapes = (surprises.T @ error).reshape(-1, 12) @ SHAPES.T
+            gradient = np.append(of_shapes, SPREAD_OF_SIDE * (error @ POLARITY) @ polarities)
+            return weights @ weights / 2 - np.vdot(truth, np.log(predicted + FLOOR**2)), gradient + weights
+
+        guess = np.zeros(self.n_weights) if guess is None else guess
+        if not self.n_weights:
+            return guess
+        return optimize.minimize(loss, guess, jac=True, method="L-BFGS-B", options={"ftol": 1e-6, "maxiter": 200}).x
+
+    def pushes(self, weights: np.ndarray, cases: np.ndarray) -> dict[Relation, np.ndarray]:
+        (matrices, sides), polarities = self._unpack(weights), self.polarities[cases]
+        return {
+            relation: self.surprises[cases, 4 * place : 4 * place + 4] @ matrices[place]
+            + np.outer(polarities @ (sides * (self.pair_relations == relation)), POLARITY)
+            for place, relation in enumerate(self.relations)
+        }
+
+    def bearing(self, weights: np.ndarray, relation: Relation, strength: float) -> Learned:
+        (matrices, sides), own = self._unpack(weights), self.pair_relations == relation
+        matrix = matrices[self.relations.index(relation)]
+        return Learned((strength * matrix).tolist(), self.pairs[own].tolist(), (strength * sides[own]).tolist())
+
+    def _unpack(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        shapes, sides = np.split(weights, [len(self.relations) * len(SHAPES)])
+        matrices = (shapes.reshape(-1, len(SHAPES)) @ SHAPES).reshape(-1, 4, 3)
+        return self.start + matrices, self.start_sides + SPREAD_OF_SIDE * sides

@@ -1,0 +1,70 @@
+"""The ways in which one tweet can be another's neighbour. Light: pages import it."""
+
+from enum import IntEnum
+
+
+class Family(IntEnum):
+    """Relations that share a strength, a line style and a filter. The paper has the first three."""
+
+    AUTHOR = 0
+    RETWEET = 1
+    REPLY = 2
+    QUOTE = 3
+    TAG = 4
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def heading(self) -> str:
+        return ("Same author", "Retweet", "Reply", "Quote", "Shared tag")[self]
+
+
+class Relation(IntEnum):
+    """What the neighbour is to the tweet. Each direction is a relation of its own, with its own weights."""
+
+    AUTHOR = 0
+    AUTHOR_OTHER_TARGET = 1
+    RETWEET = 2
+    REPLIED_TO = 3
+    REPLY = 4
+    QUOTED = 5
+    QUOTE = 6
+    TAG = 7
+    TAG_OTHER_TARGET = 8
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def family(self) -> Family:
+        return Family((0, 0, 1, 2, 2, 3, 3, 4, 4)[self])
+
+    @property
+    def heading(self) -> str:
+        return (
+            "Same author",
+            "Same author, another target",
+            "Retweet",
+            "The tweet it replies to",
+            "A reply to it",
+            "The tweet it quotes",
+            "A quote of it",
+            "Shared tag",
+            "Shared tag, another target",
+        )[self]
+
+    @property
+    def crosses_targets(self) -> bool:
+        return self in (Relation.AUTHOR_OTHER_TARGET, Relation.TAG_OTHER_TARGET)
+
+    @property
+    def in_paper(self) -> bool:
+        """Quotes count: in 2011 a quote was a retweet with a comment."""
+        return self.family != Family.TAG and not self.crosses_targets
+
+
+LEARNED, PRODUCT = "learned", "product"
+METHODS = (LEARNED, PRODUCT)
