@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from classify.jiang.content import Features
 from classify.jiang.tree import ADJECTIVES, ADVERBS, NOUNS, TARGET, VERBS, Tree
 
 # The paper's seven negations. The seventh, "n't", has been normalised to "not".
@@ -17,7 +18,7 @@ RULES = {
     6: "followed by a one-word sentence",
     7: "subject of a verb with an adverb",
 }
-HAS_ANY = "has_target_feature"
+HAS_ANY = "any:"
 DESCRIBING = ADJECTIVES | NOUNS | {"VBN", "VBG"}
 CAN_STAND_ALONE = ADJECTIVES | VERBS | {"UH"}
 
@@ -46,6 +47,10 @@ def arcs(tree: Tree, targets: Iterable[int]) -> list[Arc]:
         if (alone := _lone_word(tree, sentence)) is not None:
             found.append(Arc(6, alone, target, is_negated(tree, alone)))
     return found
+
+
+def rule_features(tree: Tree, fired: list[Arc]) -> Features:
+    return {HAS_ANY: 1.0} | {f"rule:{arc.feature(tree)}": 1.0 for arc in fired} if fired else {}
 
 
 def is_negated(tree: Tree, node: int) -> bool:

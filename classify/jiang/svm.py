@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 CALIBRATION_FOLDS = 4
+LEAST_STRETCH, STRETCH, SMOOTHING = 0.6, 0.8, 2.0
 # Until held-out scores say otherwise, a score on the margin means odds of about 7 to 1.
 USUAL_SLOPE, FLATTEST_SLOPE = 2.0, 0.05
 
@@ -21,12 +22,23 @@ def fit_step(
     for fold in np.unique(folds):
         train = folds != fold
         if len(np.unique(yes[train])) == 2:
-            weights, bias = fit_svm(matrix[train], yes[train], cost, seed)
+            weights, bias = _fit_weighted(matrix[train], yes[train], cost, seed)
             held_out[~train] = matrix[~train] @ weights + bias
     scored = ~np.isnan(held_out)
     slope, shift = _platt(held_out[scored], yes[scored])
-    weights, bias = fit_svm(matrix, yes, cost, seed)
+    weights, bias = _fit_weighted(matrix, yes, cost, seed)
     return slope * weights, slope * bias + shift
+
+
+def _fit_weighted(matrix: csr_array, yes: np.ndarray, cost: float, seed: int) -> tuple[np.ndarray, float]:
+    """Stretch each feature by how unevenly the classes use it (after Wang and Manning, 2012), then fit the SVM."""
+    for_yes, for_no = yes @ matrix, ~yes @ matrix
+    share = for_yes.sum() / (for_yes.sum() + for_no.sum())
+    unevenness = np.abs(np.log((for_yes / share + SMOOTHING) / (for_no / (1 - share) + SMOOTHING)))
+    stretch = LEAST_STRETCH + STRETCH * unevenness
+    stretched = csr_array((matrix.data * stretch[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
+    weights, bias = fit_svm(stretched, yes, cost, seed)
+    return weights * stretch, bias
 
 
 def fit_svm(matrix: csr_array, yes: np.ndarray, cost: float, seed: int) -> tuple[np.ndarray, float]:

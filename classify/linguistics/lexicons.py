@@ -8,13 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 from statistics import fmean
 
+from jobs.errors import UserError
+
 # Lower-case word to valence, from -4 to 4. A valence of 0 is a word that is subjective but takes no side.
 Lexicon = dict[str, float]
 STRONG = 2.0
-
-
-class LexiconError(Exception):
-    pass
 
 
 @cache
@@ -36,14 +34,14 @@ def read_lexicon(path: Path) -> Lexicon:
     try:
         lines = path.read_text("utf-8-sig").strip().splitlines()
     except OSError as error:
-        raise LexiconError(f"Cannot read the lexicon {path}: {error.strerror}.") from error
+        raise UserError(f"Cannot read the lexicon {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise LexiconError(f"The lexicon {path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+        raise UserError(f"The lexicon {path} is not UTF-8 text. Save it as CSV UTF-8.") from error
     senses = defaultdict(list)
     for word, valence in _mpqa(lines) if lines and "word1=" in lines[0] else _general_inquirer(lines):
         senses[word.strip().lower()].append(valence)
     if not senses:
-        raise LexiconError(
+        raise UserError(
             f"{path} is neither the General Inquirer (comma-separated, with Entry, Positiv and Negativ columns) "
             "nor the MPQA clues (lines with word1= and priorpolarity=)."
         )

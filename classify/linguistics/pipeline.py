@@ -8,6 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
+from jobs.errors import UserError
+
 LANGUAGE = "English"
 NAME, VERSION = "en_core_web_sm", "3.8.0"
 SETTING = "TOWARDS_SPACY_PIPELINE"
@@ -17,7 +19,7 @@ TIMEOUT_SECONDS = 300
 MAYBE_ENGLISH = {"", "en", "eng", "english", "und", "unknown", "zxx", "art", "qam", "qct", "qht", "qme", "qst"}
 
 
-class PipelineError(Exception):
+class PipelineError(UserError):
     """The parser cannot be had. The message says what to do."""
 
 

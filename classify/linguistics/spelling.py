@@ -15,12 +15,7 @@ SHORTHAND = {
     "soo": "so", "nvr": "never", "thnx": "thanks", "thanx": "thanks", "awsome": "awesome",
 }  # fmt: skip
 # Spellings by ear and slips of the finger. General edit distance would turn unknown names into common words.
-RESPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        ("u(?=[vm]e)", "o"), ("z$", "s"), ("in$", "ing"), ("ie", "ei"), ("ei", "ie"), (r"(.)\1$", r"\1"), ("full$", "ful"),
-    ]
-]  # fmt: skip
+RESPELLINGS = {"u(?=[vm]e)": "o", "z$": "s", "in$": "ing", "ie": "ei", "ei": "ie", r"(.)\1$": r"\1"}
 UNCOMMON = -13.0
 # How much likelier another spelling must be before it replaces what was written.
 CLEARLY_LIKELIER = math.log(50)
@@ -43,7 +38,7 @@ def normalise(written: str) -> str:
     word = SHORTHAND.get(word) or table("lexeme_norm").get(word, word).replace(" ", "-")
     if len(word) < 4 or frequency(word) > UNCOMMON or written.istitle():
         return word
-    best = max((pattern.sub(replacement, word, count=1) for pattern, replacement in RESPELLINGS), key=frequency)
+    best = max((re.sub(slip, meant, word, count=1) for slip, meant in RESPELLINGS.items()), key=frequency)
     return best if frequency(best) > frequency(word) + CLEARLY_LIKELIER else word
 
 
