@@ -12,8 +12,10 @@ _TAG_OR_LINK = regex.compile(r"https?://\S+|(?<![A-Za-z0-9])[@#]\w+")
 _LOOKALIKES = str.maketrans("İıς’‘", "iiσ''")
 
 # Where letter case shows no seam in a tag, these tell #zorpfail (Zorp) from #metalhead (not Meta).
-_TAG_WORDS = frozenset(
-    ["air", "airlines", "airways", "app", "boycott", "care", "fail", "fails", "fan", "fans", "go", "hate", "help", "hq", "ihate", "ilove", "inc", "love", "mobile", "news", "no", "official", "rocks", "stop", "suck", "sucks", "support", "team", "thanks", "the", "uk", "us", "usa", "vote"]
+_TAG_WORD = re.compile(
+    "air(lines|ways)?|app|boycott|care|fails?|fans?|go|i?hate|help|hq|inc|i?love|mobile|news|no|official|rocks|stop"
+    "|sucks?|support|team|thanks|the|uk|usa?|vote",
+    re.IGNORECASE,
 )
 # A name this long is seldom part of another word by chance.
 _DISTINCTIVE_LENGTH = 7
@@ -81,7 +83,7 @@ def _is_part_of_tag(text: str, name: Span, tag: Span) -> bool:
 
     def is_separate(offset: int, rest: str) -> bool:
         is_long_name_beside_word = end - start >= _DISTINCTIVE_LENGTH and len(rest) >= 3
-        return _is_seam(text, offset) or rest.lower() in _TAG_WORDS or is_long_name_beside_word
+        return _is_seam(text, offset) or bool(_TAG_WORD.fullmatch(rest)) or is_long_name_beside_word
 
     return is_separate(start, text[tag_start + 1 : start]) and is_separate(end, text[end:tag_end])
 

@@ -13,7 +13,7 @@ import django
 from benchmarks.measuring import Result
 from towards.cli import migrate
 
-NAMES = ("accuracy", "graph", "labelling", "agreement", "shares", "files", "pages")
+NAMES = ("accuracy", "graph", "labelling", "agreement", "shares", "words", "files", "pages")
 
 
 def describe(result: Result) -> str:

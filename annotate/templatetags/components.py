@@ -19,7 +19,7 @@ MISSING = "–"
 
 @register.simple_tag
 def highlight(text: str, **spans_by_class: Iterable[Sequence[int]] | None) -> SafeString:
-    """`{% highlight text mention=spans subjective=words %}` wraps each span in a mark of that class. They may overlap."""
+    """`{% highlight text mention=spans subjective=words %}` marks each span with that class. They may overlap."""
     changes: dict[int, list[tuple[str, int]]] = defaultdict(list)
     for name, spans in spans_by_class.items():
         for start, end in spans or ():

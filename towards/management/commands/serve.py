@@ -43,8 +43,7 @@ class Command(PlainCommand):
     def announce(self, address: str) -> None:
         self.stdout.write(f"\nTowards is running at {address}/ with its data in {settings.DATA_FOLDER}")
         if token := sign_up_token():
-            self.stdout.write(
-                f"Open this one-time link to create your account:\n\n    {address}{reverse('welcome', args=[token])}\n\n"
-            )
+            link = address + reverse("welcome", args=[token])
+            self.stdout.write(f"Open this one-time link to create your account:\n\n    {link}\n\n")
         self.stdout.write("Ctrl-C stops it.")
         self.stdout.flush()

@@ -1,0 +1,43 @@
+from django.urls import reverse
+
+from tests.building import add_tweet, answer, run_queued_jobs
+
+
+def mentions(project):
+    items = project.items.order_by("tweet_id")
+    return [[item.tweet.text[start:end] for start, end in item.spans] for item in items]
+
+
+def test_aliases_add_items_and_never_remove_a_labelled_one(project, owner, client_of):
+    for text in ("Zorp or the brick", "the brick again", "a brick wall", "nothing"):
+        add_tweet(project, text)
+    add_tweet(project, "Zorp, only as context", is_context=True)
+    client = client_of(owner)
+
+    client.post(reverse("targets", args=["study"]), {"name": "Zorp"})
+    run_queued_jobs()
+    assert mentions(project) == [["Zorp"]]
+
+    url = reverse("target", args=["study", project.targets.get().pk])
+    client.post(url, {"aliases": "Brick, BRICK, zorp"})
+    run_queued_jobs()
+    assert mentions(project) == [["Zorp", "brick"], ["brick"], ["brick"]]
+    assert (project.targets.get().aliases, project.targets.get().item_count) == (["Brick"], 3)
+
+    answer(project.items.get(tweet__text="the brick again"), "a", "negative")
+    client.post(url, {"aliases": ""})
+    run_queued_jobs()
+    assert mentions(project) == [["Zorp"], ["brick"]]
+
+
+def test_a_target_is_deleted_only_while_it_has_no_labels(project, owner, client_of):
+    add_tweet(project, "Zorp and Blix")
+    client = client_of(owner)
+    for name in ("Zorp", "Blix"):
+        client.post(reverse("targets", args=["study"]), {"name": name})
+    run_queued_jobs()
+    answer(project.items.get(target__name="Zorp"), "a", "neutral")
+    for target in list(project.targets.all()):
+        client.post(reverse("delete-target", args=["study", target.pk]))
+    assert [target.name for target in project.targets.all()] == ["Zorp"]
+    assert "Zorp has labels" in client.get(reverse("targets", args=["study"])).text
