@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check format lock pipeline
+
+run: pipeline ## Start the server and a worker. Pass options as in: make run ARGS="--port 8001"
+	@exec $(BIN)/python manage.py serve --demo $(ARGS)
+
+test: .venv/requirements-dev.installed pipeline
+	$(BIN)/python -m pytest $(ARGS)
+
+check: .venv/requirements-dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+format: .venv/requirements-dev.installed
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+lock: .venv/requirements-dev.installed ## Pin what pyproject.toml asks for
+	$(BIN)/uv pip compile --quiet --universal --no-annotate --custom-compile-command "make lock" pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile --quiet --universal --no-annotate --custom-compile-command "make lock" --group dev -c requirements.txt -o requirements-dev.txt
+
+# Labelling needs no parser, so a failed download does not stop the start. Training tries it again.
+pipeline: .venv/requirements.installed
+	-@$(BIN)/python -m classify.linguistics.pipeline
+
+.venv/requirements-dev.installed: .venv/requirements.installed
+
+.venv/%.installed: %.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Towards needs Python 3.11 or newer: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
