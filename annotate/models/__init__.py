@@ -1,5 +1,6 @@
 from annotate.models.batches import Batch, BatchItem, GoldItem, Lease
-from annotate.models.corpus import Import, Item, Target, Tweet, TweetWords
+from annotate.models.corpus import Item, Target, Tweet, TweetWords
+from annotate.models.imports import Import, RejectedRow
 from annotate.models.judgments import Decision, Judgment, Marks
 from annotate.models.projects import Annotator, Guideline, Invitation, Membership, Project, Role
 
@@ -18,6 +19,7 @@ __all__ = [
     "Marks",
     "Membership",
     "Project",
+    "RejectedRow",
     "Role",
     "Target",
     "Tweet",

@@ -4,7 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from annotate.labels import NAMES
-from annotate.models.corpus import Import, Item
+from annotate.models.corpus import Item
+from annotate.models.imports import Import
 from annotate.models.projects import Annotator, Project
 
 

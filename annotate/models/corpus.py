@@ -2,17 +2,9 @@
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
+from annotate.models.imports import Import
 from annotate.models.projects import Project
-
-
-class Import(models.Model):
-    """One file brought into a project."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
-    file_name = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
 
 
 class Tweet(models.Model):
@@ -31,6 +23,9 @@ class Tweet(models.Model):
     is_retweet = models.BooleanField(db_default=False, default=False, help_text="By its link, or by `RT @name`")
     group_key = models.BigIntegerField(help_text="Shared by a tweet, its exact duplicates and its retweets")
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="tweets")
+    context_source = models.ForeignKey(
+        Import, models.SET_NULL, null=True, related_name="+", db_index=False, help_text="Had it as context before"
+    )
 
     # Not stored: annotate.corpus.threads.attach_context finds them.
     parent: "Tweet | None" = None
@@ -88,6 +83,7 @@ class Item(models.Model):
     target = models.ForeignKey(Target, models.CASCADE, related_name="items")
     spans = models.JSONField(default=list, help_text="[start, end) of each mention, in code points")
     is_given = models.BooleanField(db_default=False, default=False, help_text="A row named this target for this tweet")
+    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="items", db_index=False)
 
     final_label = models.CharField(max_length=16, db_default="", default="", help_text="What training uses")
     final_source = models.CharField(max_length=12, choices=Source, db_default="", default="")

@@ -6,7 +6,8 @@ from django.db.models.functions import Now
 
 from annotate.labels import ANSWERS, NAMES
 from annotate.models.batches import Batch
-from annotate.models.corpus import Import, Item, Tweet
+from annotate.models.corpus import Item, Tweet
+from annotate.models.imports import Import
 from annotate.models.projects import Annotator, Guideline, Project
 
 
@@ -67,6 +68,7 @@ class Marks(models.Model):
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="marks")
     words = models.JSONField(help_text="[start, end) of each word, in code points")
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="marks")
+    history = models.JSONField(db_default=[], default=list, help_text="[source id, words] that imports replaced")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tweet", "annotator"], name="one_set_of_marks")]
