@@ -150,11 +150,8 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
         named = [header for header in named if words[header] >= 2] or named[:1]
         if all(free[header] == free[named[0]] for header in named):
             return named[:1]
-    return named or [
-        header
-        for header in free
-        if (words[header] >= 3 and not _mostly(texts[header], _is_time)) or keys[header].endswith("text")
-    ]
+    prose = [header for header in free if words[header] >= 3 and not _mostly(texts[header], _is_time)]
+    return named or [header for header in free if keys[header].endswith("text") and words[header] > 1] or prose
 
 
 def _mostly(values: Sequence[Any], test: Any) -> bool:

@@ -53,13 +53,15 @@ def _grid(lines: Iterable[str], separator: str, width: int = 0, spaced: bool = F
     def new_reader() -> Iterator[list[str]]:
         return csv.reader(iter(feed, ""), delimiter=separator, strict=True, skipinitialspace=spaced)
 
-    reader, number = new_reader(), 1
+    reader, number, returns_are_text = new_reader(), 1, False
+    held: list[str] = []
     while True:
         taken.clear()
         try:
             cells = next(reader)
             literal = len(taken) > 1 and _are_rows(taken, separator, width, cells)
         except StopIteration:
+            yield from [(number, held)] if held else []
             return
         except csv.Error:
             literal = True
@@ -69,8 +71,15 @@ def _grid(lines: Iterable[str], separator: str, width: int = 0, spaced: bool = F
             cells, reader = taken[0].rstrip("\r\n").split(separator), new_reader()
         if width == 1 and len(cells) > 1:
             cells = [separator.join(cells)]
+        if held:
+            cells, held = [*held[:-1], held[-1] + "\r" + "".join(cells[:1]), *cells[1:]], []
+        if returns_are_text and taken[-1].endswith("\r") and 0 < len(cells) < width:
+            held = cells
+            continue
         if "'" in taken[0] or len(taken) > 1:
             cells = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
+        # Where lines end in a line feed, some writers leave a lone carriage return in a text unquoted.
+        returns_are_text = returns_are_text or taken[-1].endswith("\n")
         yield number, cells
         number += len(taken)
 

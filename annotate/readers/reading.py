@@ -16,7 +16,7 @@ from annotate.readers.rows import to_record
 from annotate.readers.sources import Source, sources_in
 from annotate.readers.survey import Options, Question, Survey
 
-EXCERPT = 500
+EXCERPT = 2000
 
 
 class Reading:
@@ -32,7 +32,7 @@ class Reading:
         if self.size > limits.FILE_BYTES:
             raise FileError(f"The file is larger than {limits.FILE_BYTES // 2**30} GB. Split it.")
         options = options or Options()
-        with _unpacking():
+        with unpacking():
             found = list(sources_in(whole(file, name), list(options.columns)))
             self._skipped = [str(error) for error in found if isinstance(error, FileError)]
             self._sources = [
@@ -51,19 +51,20 @@ class Reading:
             ]
             self._sources = [pair for pair in self._sources if _names_its_text(pair[1])]
         self.surveys = [survey for _, survey in self._sources if survey]
+        self.headers = list(dict.fromkeys(header for survey in self.surveys for header in survey.roles))
         self.format = ", ".join(dict.fromkeys(source.format for source, _ in self._sources))
         self.questions: list[Question] = list({q.text: q for survey in self.surveys for q in survey.questions}.values())
         # The member or sheet that is being read, where there are several.
         self.place = ""
 
     @property
-    def fraction(self) -> float:
-        return self._file.tell() / max(self.size, 1)
+    def position(self) -> int:
+        return self._file.tell()
 
     def __iter__(self) -> Iterator[Record | Rejection | Note]:
         for reason in self._skipped:
             yield Note(0, f"Passed over {reason}")
-        with _unpacking():
+        with unpacking():
             for source, survey in self._sources:
                 self.place = source.name if len(self._sources) > 1 else ""
                 for entry in source.entries():
@@ -116,7 +117,7 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def _unpacking() -> Iterator[None]:
+def unpacking() -> Iterator[None]:
     try:
         yield
     except DAMAGED as error:

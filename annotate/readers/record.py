@@ -99,9 +99,8 @@ def completed(record: Record) -> Record:
     names = [record.id, record.author, record.lang, record.reply_to, record.retweet_of, record.quote_of, record.target]
     for answer in record.answers:
         names += (answer.annotator, answer.target)
-        for start, end in answer.words or ():
-            if not 0 <= start < end <= len(text):
-                raise RowError(f"The marked words [{start}, {end}] are not within the text's {len(text)} characters.")
+    if record.text is not None:
+        check_words(record, text)
     joined = "".join(names)
     if len(joined) > limits.NAME_CHARACTERS and max(map(len, names)) > limits.NAME_CHARACTERS:
         raise RowError(f"An id or a name has more than {limits.NAME_CHARACTERS} characters.")
@@ -114,6 +113,13 @@ def completed(record: Record) -> Record:
         time = record.created_at.isoformat() if record.created_at else ""
         record.id = "h" + blake2b(f"{text}\0{record.author}\0{time}".encode(), digest_size=10).hexdigest()
     return record
+
+
+def check_words(record: Record, text: str) -> None:
+    for answer in record.answers:
+        for start, end in answer.words or ():
+            if not 0 <= start < end <= len(text):
+                raise RowError(f"The marked words [{start}, {end}] are no span of the text's {len(text)} characters.")
 
 
 def _check_characters(text: str) -> None:

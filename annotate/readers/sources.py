@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any
 
-from annotate.readers import dong, excel, limits, twarc_csv, x_archive
+from annotate.readers import dong, excel, limits, mpqa, twarc_csv, x_archive
 from annotate.readers.containers import ZIP, Part, members
 from annotate.readers.delimited import Table
 from annotate.readers.json_formats import MALFORMED, JsonFile
@@ -33,6 +33,9 @@ class Source:
 
 def sources_in(part: Part, named: Iterable[str], *, inside_zip: bool = False) -> Iterator[Source | FileError]:
     """An error stands in for each member or sheet that cannot be read, since a zip often holds a README too."""
+    if mpqa.recognises(part):
+        yield Source(part.name, mpqa.NAME, partial(mpqa.entries, part))
+        return
     magic = part.head(4)
     if magic not in (ZIP, excel.OLD_EXCEL):
         yield _text_source(part, named)

@@ -1,0 +1,90 @@
+"""Take an import back."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from annotate.bulk import chunks
+from annotate.corpus.totals import refresh_totals
+from annotate.files.erasing import delete_corpus_rows
+from annotate.files.uploads import discard
+from annotate.final_labels import refresh_final_labels
+from annotate.models import Import, Judgment
+from jobs.errors import UserError
+from jobs.progress import Progress
+
+
+def obstacle(source: Import, *, by_repeats_too: bool = False) -> str:
+    """Why the import cannot be undone, if it cannot. A later file that added nothing is no obstacle to its owner."""
+    project = source.project
+    for later in project.imports.filter(pk__gt=source.pk).exclude(state=Import.State.DRAFT).order_by("-pk"):
+        if source.pk in later.receipt.get("builds_on", ()) and (by_repeats_too or later.receipt["added"]):
+            return f"“{later.file_name}” was imported later and holds some of the same tweets. Undo that import first."
+    on_its_items = Q(item__source=source) | Q(item__tweet__source=source)
+    by_hand = (
+        project.judgments.filter(on_its_items, source=None),
+        project.decisions.filter(on_its_items),
+        project.gold_items.filter(on_its_items),
+        project.marks.filter(tweet__source=source, source=None),
+    )
+    return "Someone has labelled tweets from this import." if any(rows.exists() for rows in by_hand) else ""
+
+
+def undo_import(progress: Progress, *, import_id: int) -> dict[str, Any]:
+    """A job. It cannot be cancelled once begun, since half an import is of use to nobody."""
+    if source := Import.objects.filter(pk=import_id).first():
+        progress.report("Undoing the import")
+        if reason := obstacle(source):
+            raise UserError(reason)
+        take_back(source)
+        discard(source)
+    return {}
+
+
+def take_back(source: Import) -> None:
+    """Leave the project as it was before the file, but for the targets that were declared with it."""
+    project = source.project
+    source.batches.all().delete()
+    _withdraw_judgments(source)
+    _withdraw_marks(source)
+    own = source.tweets.filter(context_source=None)
+    on_other_tweets = project.items.filter(
+        Q(source=source) & ~Q(tweet__source=source) | Q(tweet__source=source, tweet__context_source__isnull=False)
+    )
+    delete_corpus_rows(
+        project, list(own.values_list("pk", flat=True)), on_other_tweets.values_list("pk", flat=True), None
+    )
+    with transaction.atomic():
+        source.tweets.update(is_context=True, source=F("context_source"), context_source=None)
+        project.targets.filter(is_declared=False, items=None).delete()
+        project.annotators.filter(user=None, judgments=None, marks=None, decisions=None).delete()
+        source.rejected_rows.all().delete()
+        source.state, source.receipt = Import.State.DRAFT, {}
+        source.save(update_fields=["state", "receipt"])
+    refresh_totals(project)
+
+
+def _withdraw_judgments(source: Import) -> None:
+    """On items that stay, each annotator's answer from before becomes current again."""
+    staying = source.judgments.exclude(item__source=source).values_list("item_id", flat=True).distinct()
+    for item_ids in chunks(list(staying), 1000):
+        with transaction.atomic():
+            own = source.judgments.filter(item_id__in=item_ids)
+            replaced = set(own.filter(is_current=True).values_list("item_id", "annotator_id"))
+            own.delete()
+            left = Judgment.objects.filter(item_id__in=item_ids).order_by("pk")
+            latest = {(item, who): pk for item, who, pk in left.values_list("item_id", "annotator_id", "pk")}
+            blind = set(left.filter(is_blind=True).values_list("item_id", "annotator_id"))
+            restored = replaced & latest.keys()
+            left.filter(pk__in=[latest[key] for key in restored]).update(is_current=True)
+            left.filter(pk__in=[latest[key] for key in restored - blind], suggestion="").update(is_blind=True)
+            refresh_final_labels(source.project, item_ids)
+
+
+def _withdraw_marks(source: Import) -> None:
+    for marks in source.marks.exclude(history=[]):
+        if earlier := [version for version in marks.history if version[0] != source.pk]:
+            (marks.source_id, marks.words), marks.history = earlier[-1], earlier[:-1]
+            marks.save()
+    source.marks.all().delete()
