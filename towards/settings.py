@@ -89,6 +89,13 @@ CELERY_APP = "towards.celery.app"
 EMBEDDED_BROKER_URL = f"sqla+sqlite:///{DATA_FOLDER / 'broker.sqlite3'}"
 BROKER_URL = os.environ.get("CELERY_BROKER_URL") or EMBEDDED_BROKER_URL
 
+# Each names an annotate.files.exports.Export.
+EXPORTS = {
+    "tweets": "annotate.files.exports.tweets",
+    "judgments": "annotate.files.exports.judgments",
+    "labels": "annotate.files.exports.labels",
+}
+
 CSRF_FAILURE_VIEW = "towards.views.stale_form"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from annotate.readers.containers import Part
+from annotate.readers.formulas import unguarded
 from annotate.readers.record import Entry
 from annotate.readers.tables import HEAD_ROWS, Cells, Header, find_header, known_names, rows_under
 
 SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV", "|": "CSV"}
-# A spreadsheet runs text that starts with one of these, so exports put an apostrophe before it.
-FORMULA_STARTS = ("=", "+", "-", "@", "'")
-GUARDED = tuple("'" + start for start in FORMULA_STARTS)
 
 # Longer than any cell that is accepted, and short enough to end the search for a closing quote soon.
 csv.field_size_limit(max(csv.field_size_limit(), 2**20))
@@ -77,7 +75,7 @@ def _grid(lines: Iterable[str], separator: str, width: int = 0, spaced: bool = F
             held = cells
             continue
         if "'" in taken[0] or len(taken) > 1:
-            cells = [cell[1:] if cell.startswith(GUARDED) else cell for cell in cells]
+            cells = list(map(unguarded, cells))
         # Where lines end in a line feed, some writers leave a lone carriage return in a text unquoted.
         returns_are_text = returns_are_text or taken[-1].endswith("\n")
         yield number, cells

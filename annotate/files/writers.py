@@ -1,0 +1,98 @@
+"""A table as JSON Lines, CSV or xlsx, in pieces."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from itertools import chain
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any, NamedTuple
+
+import orjson
+
+from annotate.bulk import chunks
+from annotate.readers.formulas import guarded
+
+PIECE_ROWS = 1000
+PIECE_BYTES = 2**20
+SHEET_ROWS = 1_048_576
+LONGEST_EXACT_NUMBER = 10**15
+
+
+class Table(NamedTuple):
+    fields: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+
+def json_lines(table: Table) -> Iterator[bytes]:
+    dump = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
+    for rows in chunks(table.rows, PIECE_ROWS):
+        piece = b"".join([dump(dict(zip(table.fields, row, strict=True))) for row in rows])
+        # JSON allows these three as they are, but many readers of lines end a line at them.
+        for separator in "\x85\u2028\u2029":
+            piece = piece.replace(separator.encode(), b"\\u%04x" % ord(separator))
+        yield piece
+
+
+def csv_lines(table: Table) -> Iterator[bytes]:
+    for rows in chunks(chain([table.fields], table.rows), PIECE_ROWS):
+        text = io.StringIO(newline="")
+        csv.writer(text).writerows(
+            [guarded(value) if type(value) is str else _cell(value) for value in row] for row in rows
+        )
+        yield text.getvalue().encode()
+
+
+def xlsx(table: Table) -> Iterator[bytes]:
+    """Rows past the most that a sheet holds go on to the next."""
+    import xlsxwriter
+
+    with TemporaryDirectory() as folder, TemporaryFile() as file:
+        workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        bold, as_text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
+
+        def new_sheet() -> Any:
+            sheet = workbook.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(table.fields):
+                # Text format keeps an id whole when someone edits its cell.
+                is_id = name in ("id", "reply_to", "retweet_of", "quote_of")
+                sheet.set_column(column, column, 80 if name == "text" else 21, as_text if is_id else None)
+                sheet.write_string(0, column, name, bold)
+            return sheet
+
+        sheet, line = new_sheet(), 1
+        for row in table.rows:
+            if line == SHEET_ROWS:
+                sheet, line = new_sheet(), 1
+            for column, value in enumerate(row):
+                if type(value) in (int, float) and abs(value) < LONGEST_EXACT_NUMBER:
+                    sheet.write_number(line, column, value)
+                elif written := str(_cell(value)):
+                    sheet.write_string(line, column, written)
+            line += 1
+        workbook.close()
+        file.seek(0)
+        yield from iter(partial(file.read, PIECE_BYTES), b"")
+
+
+def _cell(value: Any) -> Any:
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return orjson.dumps(value).decode() if isinstance(value, bool | list | dict) else value
+
+
+class Format(NamedTuple):
+    name: str
+    content_type: str
+    write: Callable[[Table], Iterator[bytes]]
+
+
+FORMATS = {
+    "xlsx": Format("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", xlsx),
+    "csv": Format("CSV", "text/csv; charset=utf-8", csv_lines),
+    "jsonl": Format("JSON Lines", "application/jsonl", json_lines),
+}
