@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotate.models import Item, Project, Target
 from annotate.storage import project_path
+from classify.evidence.models import ExtendedTerm  # noqa: F401 - Django looks for the models of an app here
 
 
 class ModelQuerySet(models.QuerySet["Model"]):

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from classify.jiang.examples import Example, Spans
-from classify.jiang.extended_targets import HEAD_NOUN, LONGEST_TERM, PMI, Terms, phrase_heads
+from classify.jiang.extended_targets import (
+    COREFERENCE,
+    HEAD_NOUN,
+    LONGEST_TERM,
+    NOUN_PHRASE,
+    PMI,
+    Terms,
+    extended_targets,
+)
 from classify.jiang.tree import NOUNS, Tree, token_ranges
 from classify.linguistics.parses import Parse
 from classify.linguistics.spelling import frequency
@@ -18,12 +26,13 @@ FEWEST_TWEETS, SMALLEST_SHARE = 3, 0.005
 # PMI cannot pass -log p(target). Above this share of the corpus, the corpus is no background for its own target.
 QUERY_SHARE = 0.25
 MOST_COUNTS = 400_000
+IN_TWEET = (NOUN_PHRASE, COREFERENCE)
 
 
 class Term(NamedTuple):
     text: str
     kind: str
-    pmi: float
+    pmi: float | None
     tweets: int
 
 
@@ -36,7 +45,12 @@ def find_terms(tweets: Iterable[tuple[Parse, Mapping[str, Spans]]]) -> dict[str,
 
 
 def as_terms(found: Mapping[str, Iterable[Term]]) -> Terms:
-    return {target: {term.text: term.kind for term in terms} for target, terms in found.items() if terms}
+    """What a model needs to be told. It finds noun phrases and co-references in each tweet by itself."""
+    return {
+        target: kept
+        for target, terms in found.items()
+        if (kept := {term.text: term.kind for term in terms if term.kind not in IN_TWEET})
+    }
 
 
 class Counts:
@@ -47,7 +61,7 @@ class Counts:
         self.about: Counter[str] = Counter()
         self.overall: Counter[str] = Counter()
         self.together: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.heads: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.in_tweet: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
 
     def add(self, parse: Parse, targets: Mapping[str, Spans]) -> None:
         self.tweets += 1
@@ -60,7 +74,10 @@ class Counts:
             self.about[target] += 1
             self.together[target].update(nouns)
             tree = Tree(Example(parse, target, spans))
-            self.heads[target].update({tree.stems[node] for node in phrase_heads(tree, tree.mentions)})
+            for stem, kind in {
+                (tree.stems[node], kind) for node, kind in extended_targets(tree, target, {}, IN_TWEET).items()
+            }:
+                self.in_tweet[target, kind][stem] += 1
         self.added += len(nouns) * (1 + len(targets))
         if self.added > MOST_COUNTS:
             self._forget_singletons()
@@ -68,7 +85,7 @@ class Counts:
     def _forget_singletons(self) -> None:
         """Most nouns are seen once. Dropping them now and then keeps memory flat, at the cost of a count or two."""
         self.added = 0
-        for counter in (self.overall, *self.together.values(), *self.heads.values()):
+        for counter in (self.overall, *self.together.values(), *self.in_tweet.values()):
             for term in [term for term, count in counter.items() if count == 1]:
                 del counter[term]
 
@@ -81,23 +98,26 @@ class Counts:
         return math.log(given_target / (1 - (1 - per_token) ** (self.tokens / self.tweets)))
 
     def terms(self, target: str) -> list[Term]:
+        """The top nouns and phrases by PMI, the head nouns, and the commonest of what was found tweet by tweet."""
+        together, own_name = self.together[target], set(target.lower().split())
         enough = max(FEWEST_TWEETS, SMALLEST_SHARE * self.about[target])
-        own_name = set(target.lower().split())
-        ranked = sorted(
-            (
-                Term(text, PMI, round(self.pmi(text, target), 3), count)
-                for text, count in self.together[target].items()
-                if count >= FEWEST_TWEETS and not own_name.issuperset(text.split())
-            ),
-            key=lambda term: (-term.pmi, -term.tweets, term.text),
-        )
-        top = [term for term in ranked if term.pmi > 0 and term.tweets >= enough][:TOP_K]
-        heads = {*self.heads[target], *(term.text.split()[-1] for term in top)} - {term.text for term in top}
-        return top + [
-            term._replace(kind=HEAD_NOUN)
-            for term in ranked
-            if term.text in heads and term.pmi > HEAD_THRESHOLD and term.tweets >= enough
-        ]
+        pmi = {
+            text: self.pmi(text, target)
+            for text, count in together.items()
+            if count >= enough and not own_name.issuperset(text.split())
+        }
+        ranked = sorted((text for text in pmi if pmi[text] > 0), key=lambda text: (-pmi[text], -together[text], text))
+        found = {text: Term(text, PMI, pmi[text], together[text]) for text in ranked[:TOP_K]}
+        heads = {text.split()[-1] for text in found}.union(*(self.in_tweet[target, kind] for kind in IN_TWEET))
+        for text in ranked:
+            if text in heads and pmi[text] > HEAD_THRESHOLD:
+                found.setdefault(text, Term(text, HEAD_NOUN, pmi[text], together[text]))
+        for kind in IN_TWEET:
+            for text, count in sorted(self.in_tweet[target, kind].items(), key=lambda pair: (-pair[1], pair[0]))[
+                :TOP_K
+            ]:
+                found.setdefault(text, Term(text, kind, None, count))
+        return list(found.values())
 
 
 def _nouns(parse: Parse, named: set[int]) -> set[str]:

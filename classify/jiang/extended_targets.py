@@ -1,6 +1,7 @@
 """Jiang et al., section 4.1: the nodes of one tweet that stand for the target."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from classify.jiang.coreference import coreferences
 from classify.jiang.tree import NOUNS, Tree
@@ -14,6 +15,8 @@ KINDS = {
     HEAD_NOUN: "Head noun",
     ADDED: "Added by an owner",
 }
+# A term of this kind never stands for the target, however it was found.
+STRUCK = "struck"
 # For each target, its terms (stems joined by spaces) and the kind of each.
 Terms = dict[str, dict[str, str]]
 LONGEST_TERM = 4
@@ -30,9 +33,13 @@ def extended_targets(
     if NOUN_PHRASE in kinds:
         for node in phrase_heads(tree, [*tree.mentions, *referring]):
             found.setdefault(node, NOUN_PHRASE)
-    for node, term in matches(tree, terms):
-        if terms[term] in kinds:
-            found.setdefault(node, terms[term])
+    matched = list(matches(tree, terms)) if terms else []
+    for node, kind in matched:
+        if kind in kinds:
+            found.setdefault(node, kind)
+    for node, kind in matched:
+        if kind == STRUCK:
+            found.pop(node, None)
     return found
 
 
@@ -53,17 +60,18 @@ def phrase_heads(tree: Tree, nodes: Sequence[int]) -> list[int]:
     return list(heads)
 
 
-def matches(tree: Tree, terms: Mapping[str, str]) -> list[tuple[int, str]]:
-    """The last node of each place where a term stands. Only a term that an owner added may be other than a noun."""
-    found = []
-    if terms:
-        stems, tags = tree.stems, tree.tags
-        any_word = ADDED in terms.values()
-        for node, tag in enumerate(tags):
-            if any_word or tag in NOUNS:
-                term = stems[node]
-                for before in range(node - 1, max(node - LONGEST_TERM, -1) - 1, -1):
-                    if term in terms and (tag in NOUNS or terms[term] == ADDED):
-                        found.append((node, term))
-                    term = f"{stems[before]} {term}"
-    return found
+def matches(tree: Tree, terms: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+    """The last node of each place where a term stands, as stems or as written, and the term's kind."""
+    endings = _last_words(tuple(terms))
+    for forms in (tree.stems, tree.words):
+        for node in [node for node, form in enumerate(forms) if form in endings]:
+            for first in range(max(node - LONGEST_TERM + 1, 0), node + 1):
+                kind = terms.get(" ".join(forms[first : node + 1]))
+                # An owner's word holds whatever its part of speech.
+                if kind in (ADDED, STRUCK) or (kind and tree.tags[node] in NOUNS):
+                    yield node, kind
+
+
+@lru_cache(maxsize=1024)
+def _last_words(terms: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(term.rpartition(" ")[2] for term in terms)
