@@ -1,0 +1,31 @@
+"""Use a model that another project trained."""
+
+import numpy as np
+
+from annotate.models import Project
+from classify.models import Model
+from classify.training.held_out import freeze
+from classify.training.predicting import probabilities
+from classify.training.stored import copy_files, folds_of_groups
+from classify.training.training_data import training_data
+from jobs.progress import Progress
+
+
+def borrow(source: Model, project: Project, progress: Progress) -> Model:
+    """A draft copy, scored on this project's labels, that outlives its source. It is published with its first run."""
+    if source.project_id == project.pk:
+        return source
+    lender = source.borrowed_from or source.project.name
+    copy = {"kind": source.kind, "seed": source.seed, "card": source.card, "borrowed_from": lender}
+    model = Model.objects.get_or_create(project=project, job_id=progress.job.pk, defaults=copy)[0]
+    if not progress.checkpoint.get("borrowed"):
+        model.held_out.all().delete()
+        copy_files(source, model)
+        data, trained = training_data(project), folds_of_groups(model)
+        # A tweet that both projects hold keeps its fold, so that the estimator of that fold has not seen it.
+        folds = data.folds(model.seed)
+        for row in np.flatnonzero(~data.is_test):
+            folds[row] = trained.get(data.groups[row], folds[row])
+        freeze(model, data, folds, probabilities(model, data.pairs, progress=progress))
+        progress.save_checkpoint(borrowed=True)
+    return model

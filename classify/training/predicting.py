@@ -1,0 +1,99 @@
+"""Ask a trained model, always through an estimator that never saw the tweet's group."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+
+import numpy as np
+from django.db.models import Count
+
+from annotate.labels import SENTIMENTS
+from annotate.models import Item, Project
+from classify.jiang.examples import Example
+from classify.linguistics.pipeline import LANGUAGE, is_other_language
+from classify.models import Model
+from classify.training import questions
+from classify.training.kinds import Estimator
+from classify.training.parse_cache import with_parses
+from classify.training.questions import Question
+from classify.training.stored import FINAL, folds_of_groups, load_estimator
+from jobs.progress import Progress
+
+Router = Callable[[int, int], int]
+
+
+def router(model: Model, group_key: int | None = None) -> Router:
+    """Gives the fold whose estimator answers for a tweet's id and group key. Naming one group spares the others."""
+    by_group, by_tweet = folds_of_groups(model), {}
+    if not model.borrowed_from:
+        rows = model.held_out.all() if group_key is None else model.held_out.filter(item__tweet__group_key=group_key)
+        # A later import can move a tweet to another group, as when a retweet's original arrives.
+        for tweet_id, group_now, fold in rows.order_by("pk").values_list(
+            "item__tweet", "item__tweet__group_key", "fold"
+        ):
+            by_tweet[tweet_id] = fold
+            if fold != FINAL:
+                by_group.setdefault(group_now, fold)
+    return lambda tweet_id, group: by_tweet.get(tweet_id, by_group.get(group, FINAL))
+
+
+def answers(
+    model: Model, asked: Iterable[Question], fold: int | None = None
+) -> Generator[tuple[list[Question], np.ndarray], None, None]:
+    """Yield batches of the questions, each with its probabilities."""
+    fold_of = router(model) if fold is None else lambda tweet_id, group: fold
+    with closing(with_parses(model.project_id, asked)) as batches:
+        for batch, parses in batches:
+            folds = np.array([fold_of(question.tweet_id, question.group_key) for question in batch])
+            found = np.empty((len(batch), len(SENTIMENTS)))
+            for each in np.unique(folds).tolist():
+                rows = np.flatnonzero(folds == each)
+                found[rows] = load_estimator(model, each).predict_proba([batch[row].example(parses) for row in rows])
+            yield batch, found
+
+
+def probabilities(
+    model: Model, pairs: Iterable[Sequence[int]], fold: int | None = None, progress: Progress | None = None
+) -> np.ndarray:
+    """A row for each pair of a tweet's id and a target's, item or not. A tweet that is gone says nothing."""
+    distinct, place = np.unique(np.array(list(pairs), np.int64).reshape(-1, 2), axis=0, return_inverse=True)
+    rows = {(tweet_id, target_id): row for row, (tweet_id, target_id) in enumerate(distinct.tolist())}
+    found, done = np.full((len(rows), len(SENTIMENTS)), 1 / len(SENTIMENTS)), 0
+    with closing(answers(model, questions.of_pairs(rows), fold)) as batches:
+        for batch, answered in batches:
+            found[[rows[question.tweet_id, question.target_id] for question in batch]] = answered
+            done += len(batch)
+            if progress:
+                progress.report("Classifying related tweets", done, len(rows))
+    return found[place.ravel()]
+
+
+def estimator_for(model: Model, item: Item | None = None) -> Estimator:
+    if item is None:
+        return load_estimator(model)
+    return load_estimator(model, router(model, item.tweet.group_key)(item.tweet_id, item.tweet.group_key))
+
+
+def examples_of(items: Iterable[Item]) -> list[Example]:
+    """The items are of one project."""
+    items = list(items)
+    if not items:
+        return []
+    asked = questions.of_pairs((item.tweet_id, item.target_id) for item in items)
+    examples = {
+        question.item_id: question.example(parses)
+        for batch, parses in with_parses(items[0].project_id, asked)
+        for question in batch
+    }
+    return [examples[item.pk] for item in items]
+
+
+def other_language_count(project: Project) -> int:
+    counts = project.items.exclude(tweet__lang__in=["", "en"]).values_list("tweet__lang").annotate(Count("pk"))
+    return sum(count for lang, count in counts.order_by() if is_other_language(lang))
+
+
+def language_warning(project: Project) -> str:
+    if not (count := other_language_count(project)):
+        return ""
+    subject = "1 item is" if count == 1 else f"{count:,} items are"
+    return f"{subject} known not to be in {LANGUAGE}, the only language that the model reads."

@@ -1,0 +1,91 @@
+"""A model or run is a draft until one UPDATE shows it. Whatever is hidden, and no job's draft, is swept away."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from annotate.bulk import CHUNK
+from annotate.models import Project
+from annotate.storage import delete_folder
+from classify.models import Model, Run
+from jobs.models import Job
+from jobs.progress import Progress
+
+# Classifications, each a text run and what derives from it. Three of a million items take about a gigabyte.
+RUNS_KEPT = 3
+
+
+@contextmanager
+def drafting(progress: Progress) -> Iterator[None]:
+    """If the job is cancelled or fails, nothing is left of what it has not published."""
+    try:
+        yield
+    except (Exception, KeyboardInterrupt):
+        if progress.own_row().exists():  # Or the drafts are another attempt's by now.
+            discard_drafts(progress)
+        raise
+
+
+def discard_drafts(progress: Progress) -> None:
+    for table in (Run, Model):
+        table.objects.filter(job_id=progress.job.pk, is_visible=False).update(job_id=None)
+    sweep(progress.job.project_id)
+
+
+def publish_model(model: Model) -> None:
+    _show(Model, model.project_id, [model.pk])
+    model.refresh_from_db()
+
+
+def publish(*runs: Run) -> None:
+    """Show a text run and what derives from it, with their model if it was borrowed for them. Old runs make way."""
+    project = runs[0].project
+    with transaction.atomic():
+        _show(Model, project.pk, [runs[0].model_id])
+        _show(Run, project.pk, [run.pk for run in runs])
+    for run in runs:
+        run.refresh_from_db()
+    kept = list(project.runs.visible().order_by("-number").values_list("number", flat=True).distinct()[:RUNS_KEPT])
+    project.runs.visible().filter(number__lt=kept[-1]).update(is_visible=False, job_id=None)
+    unused = project.models.visible().exclude(borrowed_from="").exclude(runs__is_visible=True)
+    unused.update(is_visible=False, job_id=None)
+    sweep(project.pk)
+
+
+@transaction.atomic
+def _show(table: type[Model] | type[Run], project_id: int, ids: list[int]) -> None:
+    Project.objects.select_for_update(no_key=True).get(pk=project_id)
+    last = table.objects.filter(project_id=project_id).aggregate(last=Max("number"))["last"] or 0
+    drafts = table.objects.filter(pk__in=ids, is_visible=False, job_id__isnull=False)
+    drafts.update(is_visible=True, number=last + 1, created_at=timezone.now())
+
+
+@transaction.atomic
+def withdraw(model: Model) -> None:
+    """Hide a model and its runs, for the next sweep to delete."""
+    model.runs.update(is_visible=False, job_id=None)
+    Model.objects.filter(pk=model.pk).update(is_visible=False, job_id=None)
+
+
+def sweep(project_id: int) -> None:
+    at_work = Job.objects.unfinished().values("pk")
+    hidden: dict[str, Any] = {"project_id": project_id, "is_visible": False}
+    for run in Run.objects.filter(**hidden).exclude(job_id__in=at_work).order_by("-pk"):
+        # In parts, since one statement would hold SQLite's write lock for as long as a million rows take.
+        while run.predictions.filter(pk__in=run.predictions.values("pk")[:CHUNK]).delete()[0]:
+            pass
+        delete_folder(run.folder)
+        run.delete()
+    for model in Model.objects.filter(**hidden, runs=None).exclude(job_id__in=at_work):
+        delete_folder(model.folder)
+        model.delete()
+
+
+def sweep_job(progress: Progress) -> dict[str, Any]:
+    progress.report("Deleting")
+    sweep(progress.job.project_id)
+    return {}

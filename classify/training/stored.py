@@ -1,0 +1,57 @@
+"""A model's files: an estimator for each fold, a final one, and which groups each fold's never saw."""
+
+import io
+from functools import lru_cache
+
+import numpy as np
+
+from annotate.storage import read_bytes, write_bytes
+from classify.evaluation.folds import FOLDS
+from classify.models import HeldOut, Model
+from classify.training.kinds import KINDS, Estimator
+from jobs.errors import UserError
+
+# The estimator that learned from every fold is the one that answers for test items.
+FINAL = HeldOut.TEST
+ALL_FOLDS = (*range(FOLDS), FINAL)
+GROUPS = "groups.npy"
+
+
+def file_name(fold: int) -> str:
+    return "final" if fold == FINAL else f"without-fold-{fold}"
+
+
+def save_estimator(model: Model, fold: int, estimator: Estimator) -> None:
+    write_bytes(f"{model.folder}/{file_name(fold)}", estimator.to_bytes())
+
+
+def load_estimator(model: Model, fold: int = FINAL) -> Estimator:
+    return _load(model, model.created_at, fold)
+
+
+@lru_cache(maxsize=len(ALL_FOLDS))
+def _load(model: Model, created_at: object, fold: int) -> Estimator:
+    """The time is part of the key because a restored database may give an id to another model."""
+    estimator: Estimator = KINDS[model.kind].load_class().from_bytes(read_file(model, file_name(fold)))
+    return estimator
+
+
+def save_groups(model: Model, groups: np.ndarray, folds: np.ndarray) -> None:
+    np.save(stream := io.BytesIO(), np.column_stack([groups, folds])[folds != FINAL], allow_pickle=False)
+    write_bytes(f"{model.folder}/{GROUPS}", stream.getvalue())
+
+
+def folds_of_groups(model: Model) -> dict[int, int]:
+    return dict(np.load(io.BytesIO(read_file(model, GROUPS)), allow_pickle=False).tolist())
+
+
+def copy_files(source: Model, copy: Model) -> None:
+    for name in (GROUPS, *map(file_name, ALL_FOLDS)):
+        write_bytes(f"{copy.folder}/{name}", read_file(source, name))
+
+
+def read_file(model: Model, name: str) -> bytes:
+    try:
+        return read_bytes(f"{model.folder}/{name}")
+    except FileNotFoundError as error:
+        raise UserError(f"{model}'s files are missing from the data folder. Train a model again.") from error

@@ -1,0 +1,154 @@
+"""The job that trains a model and scores it."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Min
+from django.urls import reverse
+
+from annotate.bulk import chunks
+from annotate.labels import SENTIMENTS
+from annotate.models import Project, Tweet
+from classify.jiang.examples import Example, Spans
+from classify.linguistics import parses, pipeline
+from classify.linguistics.parses import Parse
+from classify.models import Model
+from classify.training import questions, stored
+from classify.training.held_out import freeze
+from classify.training.kinds import DEFAULT_KIND, KINDS, Estimator
+from classify.training.lexicons import DEFAULT_NAME, load_lexicon
+from classify.training.parse_cache import BATCH, with_parses
+from classify.training.predicting import other_language_count
+from classify.training.publishing import discard_drafts, drafting, publish_model
+from classify.training.training_data import TrainingData, training_data
+from jobs import running
+from jobs.errors import UserError
+from jobs.models import Job
+from jobs.progress import Progress
+
+TITLE = "Training a model"
+# How many different tweets are searched for the nouns that go with each target.
+TWEETS_FOR_TERMS = 30_000
+
+
+class Text(NamedTuple):
+    tweet_id: int
+    text: str
+
+
+def start(project: Project, **settings: Any) -> Job:
+    next_url = reverse("models", args=[project.slug])
+    return running.start(train, project.pk, TITLE, next_url=next_url, project_id=project.pk, **settings)
+
+
+def train(
+    progress: Progress, *, project_id: int, kind: str = DEFAULT_KIND, seed: int = 0, lexicon: str = ""
+) -> dict[str, Any]:
+    """`lexicon` is a key from `store_lexicon`. After a crash training starts again, but finds its parses kept."""
+    project = Project.objects.get(pk=project_id)
+    with drafting(progress):
+        if model := project.models.visible().filter(job_id=progress.job.pk).first():
+            return summary(model)
+        discard_drafts(progress)
+        progress.report("Gathering the labels")
+        data = training_data(project)
+        if problem := data.what_is_missing():
+            raise UserError(problem)
+        lexicon_name, words = load_lexicon(project, lexicon) if lexicon else (DEFAULT_NAME, None)
+        terms = _terms(project, data, progress)
+        estimator: Estimator = KINDS[kind].load_class()(terms=terms, lexicon=words, seed=seed)
+        features = estimator.featurise(_examples(project, data, progress))
+        if len(features) != len(data.item_ids):
+            raise UserError("Labelled tweets were erased while the model was being trained. Train it again.")
+
+        card = data.counts() | _card(project, estimator) | {"lexicon": lexicon_name}
+        model = Model.objects.create(project=project, kind=kind, seed=seed, card=card, job_id=progress.job.pk)
+        folds = data.folds(seed)
+        stored.save_groups(model, data.groups, folds)
+        freeze(model, data, folds, _fit(model, estimator, features, data, folds, progress))
+        progress.report("Saving the model")
+        publish_model(model)
+    return summary(model)
+
+
+def summary(model: Model) -> dict[str, Any]:
+    values = {name: model.scores.get(name, {}).get("value") for name in ("accuracy", "macro_f1")}
+    return values | {
+        "model": model.kind,
+        "number": model.number,
+        "basis": model.basis,
+        **model.card,
+        "scores": model.scores,
+    }
+
+
+def _terms(project: Project, data: TrainingData, progress: Progress) -> Any:
+    from classify.evidence.terms import refresh_terms
+
+    with closing(_corpus(project, data, progress)) as tweets:
+        return refresh_terms(project, tweets)
+
+
+def _corpus(
+    project: Project, data: TrainingData, progress: Progress
+) -> Generator[tuple[Parse, dict[str, Spans]], None, None]:
+    """One tweet from each of a sample of groups. The labelled tweets are parsed along with them, by the same pool."""
+    # Group keys are hashes, so the lowest are a fair sample, and much the same one next time.
+    firsts = project.tweets.filter(is_context=False).values_list("group_key").annotate(Min("pk")).order_by("group_key")
+    sample = {pk for group_key, pk in firsts[:TWEETS_FOR_TERMS] if group_key not in data.test_groups}
+    tweet_ids = sorted(sample.union(data.pairs[:, 0].tolist()))
+    texts = (
+        Text(*row)
+        for chunk in chunks(tweet_ids, BATCH)
+        for row in Tweet.objects.filter(pk__in=chunk).order_by("pk").values_list("pk", "text")
+    )
+    progress.report("Parsing tweets", done := 0, len(tweet_ids))
+    with closing(with_parses(project.pk, texts)) as batches:
+        for batch, parsed in batches:
+            progress.report("Parsing tweets", done := done + len(batch), len(tweet_ids))
+            targets: dict[int, dict[str, Spans]] = defaultdict(dict)
+            for item in questions.of_tweets(row.tweet_id for row in batch):
+                targets[item.tweet_id][item.target] = item.spans
+            yield from ((parsed[row.text], targets[row.tweet_id]) for row in batch if row.tweet_id in sample)
+
+
+def _examples(project: Project, data: TrainingData, progress: Progress) -> Iterator[Example]:
+    done = 0
+    with closing(with_parses(project.pk, questions.of_pairs(data.pairs))) as batches:
+        for batch, parsed in batches:
+            progress.report("Finding features", done, len(data.pairs))
+            yield from (question.example(parsed) for question in batch)
+            done += len(batch)
+
+
+def _fit(
+    model: Model, estimator: Estimator, features: Any, data: TrainingData, folds: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Fit and store one estimator without each fold, and the final one. Returns what each says of what it never saw."""
+    from sklearn.base import clone
+
+    held_out = np.empty((len(folds), len(SENTIMENTS)))
+    for done, fold in enumerate(stored.ALL_FOLDS):
+        progress.report("Fitting and scoring", done, len(stored.ALL_FOLDS))
+        unseen = folds == fold
+        seen = data.is_trained_on & ~unseen
+        fitted = clone(estimator).fit(features[seen], data.training[seen], groups=data.groups[seen])
+        stored.save_estimator(model, fold, fitted)
+        if unseen.any():
+            held_out[unseen] = fitted.predict_proba(features[unseen])
+    return held_out
+
+
+def _card(project: Project, estimator: Estimator) -> dict[str, Any]:
+    parser = pipeline.chosen().rstrip("/").rpartition("/")[2] or f"{pipeline.NAME} {pipeline.VERSION}"
+    settings = estimator.get_params()
+    return {
+        "other_language": other_language_count(project),
+        "settings": {name: value for name, value in settings.items() if isinstance(value, int | float | str)},
+        "versions": {name: version(name) for name in ("scikit-learn", "spacy")}
+        | {"pipeline": parser, "parses": parses.version()},
+    }
