@@ -44,7 +44,7 @@ def sampled_labels(project: Project, *, test_only: bool = False) -> list[Sampled
     chance follows from how many there are so far.
     """
     batches = project.batches.filter(frame__isnull=False)
-    frames: dict[int, Frame] = dict((batches.filter(is_test=True) if test_only else batches).values_list("pk", "frame"))
+    frames: dict[int, Any] = dict((batches.filter(is_test=True) if test_only else batches).values_list("pk", "frame"))
     needs_meta = any(frame["stratify_by"].startswith(BY_META) for frame in frames.values())
     entries = BatchItem.objects.filter(batch_id__in=frames).exclude(item__blind_label="").order_by("item_id")
     fields = ["batch_id", "stratum", "item_id", "item__target_id", "item__blind_label", "copies"]

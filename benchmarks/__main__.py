@@ -11,7 +11,7 @@ from importlib import import_module
 import django
 
 from benchmarks.measuring import Result
-from towards.cli import migrate
+from towards.upgrading import migrate
 
 NAMES = ("accuracy", "graph", "labelling", "agreement", "shares", "words", "files", "pages")
 
@@ -29,8 +29,9 @@ def main() -> None:
     results = []
     with tempfile.TemporaryDirectory(prefix="towards-benchmark-") as folder:
         # Never the user's own data or queue.
-        os.environ.update(TOWARDS_DATA=folder, DJANGO_SETTINGS_MODULE="towards.settings", DATABASE_URL="")
-        os.environ.pop("CELERY_BROKER_URL", None)
+        os.environ.update(TOWARDS_DATA=folder, DJANGO_SETTINGS_MODULE="towards.settings")
+        for variable in ("DATABASE_URL", "CELERY_BROKER_URL", "TOWARDS_FILES", "TOWARDS_URL"):
+            os.environ.pop(variable, None)
         django.setup()
         migrate()
         for name in [arguments.name] if arguments.name else NAMES:

@@ -56,9 +56,13 @@ class Job(models.Model):
     @property
     def lacks_worker(self) -> bool:
         is_waiting = self.state == Job.State.QUEUED or self.is_silent
-        return is_waiting and not Worker.objects.filter(heartbeat_at__gte=timezone.now() - SILENCE).exists()
+        return is_waiting and not Worker.count_alive()
 
 
 class Worker(models.Model):
     name = models.TextField(unique=True)
     heartbeat_at = models.DateTimeField()
+
+    @classmethod
+    def count_alive(cls) -> int:
+        return cls.objects.filter(heartbeat_at__gte=timezone.now() - SILENCE).count()

@@ -17,6 +17,7 @@ from django.utils.module_loading import import_string
 
 from jobs.errors import Cancelled, Interrupted, UserError
 from jobs.models import Job
+from jobs.outages import BROKER_IS_DOWN, explain
 from jobs.progress import Display, Progress
 from jobs.terminal import progress_bar
 
@@ -67,13 +68,14 @@ def send(job_id: int) -> None:
         import_string(settings.CELERY_APP).send_task("jobs.run", args=[job_id])
     except Exception as error:  # Each transport has errors of its own, and the row is safe whichever it is.
         logger.warning("Job %s will be sent again, since the broker failed: %s", job_id, error)
+        Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(error=BROKER_IS_DOWN)
 
 
 def claim(job_id: int) -> Job | None:
     """Take a queued job. Of any number of workers that get the same message, one succeeds."""
     with transaction.atomic():
         queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
-        if queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
+        if queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, error="", heartbeat_at=timezone.now()):
             return Job.objects.get(pk=job_id)
     return None
 
@@ -96,8 +98,7 @@ def execute(job: Job, display: Display | None = None) -> dict[str, Any]:
         finish(Job.State.CANCELLED)
         raise
     except Exception as error:
-        is_expected = isinstance(error, UserError | OSError)
-        finish(Job.State.FAILED, error=str(error) if is_expected else f"Unexpected {type(error).__name__}: {error}")
+        finish(Job.State.FAILED, error=explain(error))
         raise
     finally:
         running_here.pop(job.pk, None)

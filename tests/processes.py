@@ -6,11 +6,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from django.conf import settings
 from django.db import connection
+
+ROOT = Path(__file__).resolve().parent.parent
 
 
 def wait_until(condition, seconds=90):
@@ -19,6 +21,15 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def run_towards(data_folder, *arguments, check=True, **variables):
+    """Run a command to its end, on an installation of its own with the embedded database."""
+    environment = os.environ | {"TOWARDS_DATA": str(data_folder), "DATABASE_URL": ""} | variables
+    command = [sys.executable, "-m", "towards", *map(str, arguments)]
+    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0 or not check, result.stderr
+    return result
 
 
 @pytest.fixture
@@ -33,7 +44,7 @@ def towards(transactional_db):
     def start(*arguments, **variables):
         process = subprocess.Popen(
             [sys.executable, "-m", "towards", *map(str, arguments)],
-            cwd=settings.TEMPLATES[0]["DIRS"][0].parent,
+            cwd=ROOT,
             env=environment | variables,
             stdout=subprocess.PIPE,
             text=True,

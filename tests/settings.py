@@ -7,7 +7,8 @@ import tempfile
 
 os.environ["TOWARDS_DATA"] = tempfile.mkdtemp(prefix="towards-test-")
 atexit.register(shutil.rmtree, os.environ["TOWARDS_DATA"], ignore_errors=True)
-os.environ.pop("CELERY_BROKER_URL", None)
+for name in ("CELERY_BROKER_URL", "TOWARDS_FILES", "TOWARDS_URL"):
+    os.environ.pop(name, None)
 # Playwright runs an event loop in the tests' thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
 from jobs.errors import UserError
 
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 WEB_THREADS = 8
 MAX_REQUEST_BYTES = 20 * 1024**3
 RESTART_AFTER_SECONDS = 1
@@ -24,6 +26,9 @@ logger = logging.getLogger(__name__)
 
 def web_server(host: str, port: int) -> Any:
     """Bound to its port, and ready to `run()`."""
+    behind_proxy: dict[str, Any] = {"url_scheme": "https"} if settings.IS_BEHIND_TLS else {}
+    if behind_proxy and host in LOOPBACK:  # Only the proxy can connect, so it may say who the visitor is.
+        behind_proxy |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
     try:
         return create_server(
             get_wsgi_application(),
@@ -33,6 +38,7 @@ def web_server(host: str, port: int) -> Any:
             connection_limit=500,
             max_request_body_size=MAX_REQUEST_BYTES,
             ident="Towards",
+            **behind_proxy,
         )
     except (OSError, ValueError, OverflowError) as error:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error

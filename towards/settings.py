@@ -1,6 +1,7 @@
-"""Django settings. docs/configuration.md lists the environment variables read here."""
+"""Django settings. docs/deployment.md lists the environment variables read here."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,18 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent
 DEBUG = False
 SECRET_KEY = os.environ.get("TOWARDS_SECRET") or stored_secret(DATA_FOLDER)
 
-# `serve --url` replaces these two.
-PUBLIC_URL = ""
+PUBLIC_URL = os.environ.get("TOWARDS_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d+)?", PUBLIC_URL)
+    if not _public:
+        raise SystemExit(f"“{PUBLIC_URL}” should be a scheme and a host with no path, such as http://lab.example:8000.")
+    ALLOWED_HOSTS.append(_public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+IS_BEHIND_TLS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if IS_BEHIND_TLS else 0
+# Forcing HTTPS on subdomains, or preloading, would decide for hosts that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "towards",
@@ -42,6 +52,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "towards.urls"
@@ -71,13 +82,15 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     }
-DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+else:
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
+DATABASES: dict[str, dict[str, Any]] = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STORAGES = {
     "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_FOLDER / "files", "allow_overwrite": True},
+        "BACKEND": "towards.storage.WholeFileStorage",
+        "OPTIONS": {"location": os.environ.get("TOWARDS_FILES") or DATA_FOLDER / "files", "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
@@ -96,11 +109,12 @@ EXPORTS = {
     "labels": "annotate.files.exports.labels",
 }
 
-CSRF_FAILURE_VIEW = "towards.views.stale_form"
+CSRF_FAILURE_VIEW = "towards.problems.stale_form"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 # Cookies ignore the port, so the default names would clash with any other Django site on this machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "towards_session", "towards_csrf"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -1,8 +1,10 @@
-from django.contrib.auth.views import LogoutView, PasswordChangeView
+from django.contrib.auth.views import LogoutView, PasswordChangeView, PasswordResetConfirmView
 from django.urls import include, path, reverse_lazy
 
 from annotate.projects.views import home, project_list
-from towards import views
+from towards import problems
+from towards.accounts import views
+from towards.health import health
 
 PROJECT_PAGES = [
     "annotate.projects",
@@ -22,7 +24,16 @@ urlpatterns = [
     path("", home, name="home"),
     path("projects/", project_list, name="projects"),
     path("welcome/<str:token>/", views.welcome, name="welcome"),
-    path("sign-in/", views.sign_in, name="sign-in"),
+    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
+    path("health/", health, name="health"),
+    path("accounts/", views.accounts, name="accounts"),
+    path(
+        "password/<str:uidb64>/<str:token>/",
+        PasswordResetConfirmView.as_view(
+            template_name="accounts/password.html", success_url=reverse_lazy("home"), post_reset_login=True
+        ),
+        name="password-reset",
+    ),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path(
         "password/",
@@ -32,4 +43,5 @@ urlpatterns = [
     *(path("p/<slug:slug>/", include(f"{package}.urls")) for package in PROJECT_PAGES),
 ]
 
-handler400, handler403, handler404 = views.bad_request, views.forbidden, views.not_found
+handler400, handler403 = problems.bad_request, problems.forbidden
+handler404, handler500 = problems.not_found, problems.server_error

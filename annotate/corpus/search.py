@@ -41,6 +41,13 @@ def index_tweets(tweets: Sequence[tuple[int, str]]) -> None:
             cursor.executemany("INSERT INTO annotate_search (rowid, words) VALUES (%s, %s)", rows)
 
 
+def rebuild_index() -> None:
+    """After TweetWords rows were written by other means, as in a restore."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("INSERT INTO annotate_search (annotate_search) VALUES ('rebuild')")
+
+
 @dataclass(frozen=True)
 class _Phrase:
     words: list[str]

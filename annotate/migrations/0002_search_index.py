@@ -24,6 +24,14 @@ def create_index(apps, schema_editor):
         schema_editor.execute(statement)
 
 
+def drop_index(apps, schema_editor):
+    if schema_editor.connection.vendor == "sqlite":
+        schema_editor.execute("DROP TRIGGER annotate_search_delete")
+        schema_editor.execute("DROP TABLE annotate_search")
+    else:
+        schema_editor.execute("DROP INDEX annotate_search")
+
+
 class Migration(migrations.Migration):
     dependencies = [("annotate", "0001_initial")]
-    operations = [migrations.RunPython(create_index)]
+    operations = [migrations.RunPython(create_index, drop_index)]

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import TextChoices
 from django.utils import timezone
 
 
@@ -14,7 +15,7 @@ class Role(models.IntegerChoices):
 
 
 class Project(models.Model):
-    class Rule(models.TextChoices):
+    class Rule(TextChoices):
         MAJORITY = "majority", "The one most frequent answer"
         UNANIMOUS = "unanimous", "Only unanimous answers"
 

@@ -7,7 +7,18 @@ from django.urls import URLPattern, get_resolver
 
 from annotate.models import Role
 
-OUTSIDE_PROJECTS = {"home", "projects", "welcome", "sign-in", "sign-out", "password", "invitation"}
+OUTSIDE_PROJECTS = {
+    "home",
+    "projects",
+    "welcome",
+    "sign-in",
+    "sign-out",
+    "password",
+    "password-reset",
+    "accounts",
+    "health",
+    "invitation",
+}
 
 
 def routes(patterns=None, prefix=""):

@@ -4,7 +4,7 @@ from django.urls import reverse
 from annotate.models import Membership, Role
 from annotate.projects.lifecycle import create_project
 from tests.building import PASSWORD
-from towards.first_owner import sign_up_token
+from towards.accounts.first_owner import sign_up_token
 
 
 def sign_up(client, token, name):

@@ -8,11 +8,8 @@ from django.urls import reverse
 
 from annotate.commands import PlainCommand
 from jobs.errors import UserError
-from towards.first_owner import sign_up_token
-from towards.public_url import use_public_url
-from towards.serving import supervised_worker, web_server
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from towards.accounts.first_owner import sign_up_token
+from towards.serving import LOOPBACK, supervised_worker, web_server
 
 
 class Command(PlainCommand):
@@ -22,14 +19,13 @@ class Command(PlainCommand):
         parser.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000")
         parser.add_argument("--demo", action="store_true", help="add the demo project, unless it was added before")
         parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: this machine only")
-        parser.add_argument("--url", default="", metavar="PUBLIC_URL", help="what colleagues open")
+        # towards/cli.py hands this one to the settings.
+        parser.add_argument("--url", metavar="PUBLIC_URL", help="what colleagues open")
         parser.add_argument("--no-worker", action="store_true", help="leave jobs to `towards worker`")
 
-    def handle(self, *, port: int, demo: bool, host: str, url: str, no_worker: bool, **options: Any) -> None:
-        if host not in LOOPBACK and not url:
+    def handle(self, *, port: int, demo: bool, host: str, no_worker: bool, **options: Any) -> None:
+        if host not in LOOPBACK and not settings.PUBLIC_URL:
             raise UserError(f"With --host {host}, give --url too: the address that colleagues will open.")
-        if url:
-            use_public_url(url)
         server = web_server(host, port)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), nullcontext() if no_worker else supervised_worker():
