@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import exports
-from annotate.files.writers import FORMATS, Table
+from annotate.files.writers import FORMATS, Pieces, Table
 from annotate.models import Annotator, Project
 from annotate.readers.record import FIELDS, TWEET_FIELDS
 
@@ -24,7 +24,7 @@ def export_named(name: str) -> exports.Export:
     return export
 
 
-def download(name: str, chosen: CorpusFilter, format: str, *, for_sharing: bool = False) -> Iterator[bytes]:
+def download(name: str, chosen: CorpusFilter, format: str, *, for_sharing: bool = False) -> Pieces:
     """Whatever makes the export impossible is raised here, before the first byte."""
     export = export_named(name)
     table = Table([*TWEET_FIELDS, *export.fields], export.rows(chosen))

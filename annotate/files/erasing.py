@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from annotate.bulk import chunks
 from annotate.corpus.totals import refresh_totals
 from annotate.models import Item, Project, RejectedRow
 from annotate.readers.ids import clean_id
+from jobs.errors import Cancelled
 from jobs.progress import Progress
 
 CHUNK = 500
@@ -19,6 +21,8 @@ CHUNK = 500
 # Sent once by an erasure or an undone import, before anything is deleted, with `project`, `tweet_ids` and `item_ids`.
 # Rows with a foreign key go by cascade; this is for what other apps keep in files. A resumed job sends it again.
 erasing = Signal()
+# The same, once the rows are gone.
+erased = Signal()
 
 
 def tweets_to_erase(project: Project, ids: str, authors: str) -> list[int]:
@@ -49,27 +53,23 @@ def erase_tweets(progress: Progress, *, project_id: int, tweet_ids: list[int]) -
     project = Project.objects.get(pk=project_id)
     # A rejected row may be another copy of any of these tweets.
     RejectedRow.objects.filter(source__project=project).update(content="")
-    try:
-        delete_corpus_rows(project, tweet_ids, (), progress)
-    finally:
-        refresh_totals(project)
+    delete_corpus_rows(project, tweet_ids, (), progress)
+    refresh_totals(project)
     return {"tweets": len(tweet_ids)}
 
 
-def delete_corpus_rows(
-    project: Project, tweet_ids: list[int], item_ids: Iterable[int], progress: Progress | None
-) -> None:
-    """Delete these tweets, and these items of other tweets."""
+def delete_corpus_rows(project: Project, tweet_ids: list[int], item_ids: Iterable[int], progress: Progress) -> None:
+    """Delete these tweets, and these items of other tweets. A cancel is not heeded, since it would leave half."""
     item_ids = list(item_ids)
     theirs = (Item.objects.filter(tweet_id__in=pks).values_list("pk", flat=True) for pks in chunks(tweet_ids))
-    erasing.send(
-        Project, project=project, tweet_ids=tweet_ids, item_ids=item_ids + [pk for pks in theirs for pk in pks]
-    )
+    gone = {"project": project, "tweet_ids": tweet_ids, "item_ids": item_ids + [pk for pks in theirs for pk in pks]}
+    erasing.send(Project, **gone)
     done = 0
     for rows, all_pks in ((project.items, item_ids), (project.tweets, tweet_ids)):
         for pks in chunks(all_pks, CHUNK):
-            if progress:
+            with suppress(Cancelled):
                 progress.report("Deleting", done, len(tweet_ids) + len(item_ids))
             with transaction.atomic():
-                rows.filter(pk__in=pks).only("pk").delete()
+                rows.filter(pk__in=pks).delete()
             done += len(pks)
+    erased.send(Project, **gone)

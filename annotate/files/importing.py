@@ -27,7 +27,7 @@ from annotate.readers.reading import Reading, printable, refuse_questions
 from annotate.readers.record import Record
 from annotate.readers.survey import Options
 from jobs import running
-from jobs.errors import UserError
+from jobs.errors import Cancelled, UserError
 from jobs.progress import Progress
 
 # A chunk holds the write lock for under a tenth of a second, which annotators do not notice.
@@ -75,6 +75,8 @@ def import_files(progress: Progress, *, import_ids: list[int]) -> dict[str, Any]
     project = sources[0].project
     Import.objects.filter(pk__in=import_ids).update(job_id=progress.job.pk)
     try:
+        if progress.checkpoint.get("abandoned"):
+            raise Cancelled
         with ExitStack() as stack:
             readings = [_survey(source, stack, progress) for source in sources]
             _check_named_columns(sources[0], readings)
@@ -86,7 +88,7 @@ def import_files(progress: Progress, *, import_ids: list[int]) -> dict[str, Any]
             link_mastodon_replies(project)
         regroup(project, progress)
     except (Exception, KeyboardInterrupt):
-        _abandon(sources)
+        _abandon(sources, progress)
         raise
     with transaction.atomic():
         sources[0].receipt["items"] += found
@@ -159,8 +161,9 @@ def _chunks(reading: Reading, skipped: int) -> Iterator[list[Placed]]:
         yield entries
 
 
-def _abandon(sources: list[Import]) -> None:
+def _abandon(sources: list[Import], progress: Progress) -> None:
     """An upload returns to its preview. What others have built on meanwhile stays, as an import that ended early."""
+    progress.save_checkpoint(abandoned=True)
     for source in reversed(sources):
         source.refresh_from_db()
         if source.state == Import.State.LOADING and obstacle(source, by_repeats_too=True):
@@ -173,7 +176,7 @@ def _abandon(sources: list[Import]) -> None:
             delete_upload(source)
             continue
         if source.state == Import.State.LOADING:
-            take_back(source)
+            take_back(source, progress)
         if source.local_path:
             discard(source)
 

@@ -34,15 +34,14 @@ def obstacle(source: Import, *, by_repeats_too: bool = False) -> str:
 def undo_import(progress: Progress, *, import_id: int) -> dict[str, Any]:
     """A job. It cannot be cancelled once begun, since half an import is of use to nobody."""
     if source := Import.objects.filter(pk=import_id).first():
-        progress.report("Undoing the import")
         if reason := obstacle(source):
             raise UserError(reason)
-        take_back(source)
+        take_back(source, progress)
         discard(source)
     return {}
 
 
-def take_back(source: Import) -> None:
+def take_back(source: Import, progress: Progress) -> None:
     """Leave the project as it was before the file, but for the targets that were declared with it."""
     project = source.project
     source.batches.all().delete()
@@ -53,7 +52,7 @@ def take_back(source: Import) -> None:
         Q(source=source) & ~Q(tweet__source=source) | Q(tweet__source=source, tweet__context_source__isnull=False)
     )
     delete_corpus_rows(
-        project, list(own.values_list("pk", flat=True)), on_other_tweets.values_list("pk", flat=True), None
+        project, list(own.values_list("pk", flat=True)), on_other_tweets.values_list("pk", flat=True), progress
     )
     with transaction.atomic():
         source.tweets.update(is_context=True, source=F("context_source"), context_source=None)

@@ -25,7 +25,7 @@ def store_upload(project: Project, upload: UploadedFile) -> Import:
     """Of an X archive, only the posts are stored."""
     source = project.imports.create(file_name=printable(upload.name or "upload"))
     try:
-        with TemporaryFile() as reduced, unpacking():
+        with TemporaryFile() as reduced, naming(source), unpacking():
             kept: File = upload
             if zipfile.is_zipfile(upload) and x_archive.is_archive(archive := zipfile.ZipFile(upload)):
                 x_archive.copy_without_private_data(archive, reduced)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import chain
@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, NamedTuple
 
 import orjson
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from annotate.bulk import chunks
 from annotate.readers.formulas import guarded
@@ -19,13 +21,15 @@ PIECE_BYTES = 2**20
 SHEET_ROWS = 1_048_576
 LONGEST_EXACT_NUMBER = 10**15
 
+Pieces = Generator[bytes, None, None]
+
 
 class Table(NamedTuple):
     fields: Sequence[str]
     rows: Iterable[Sequence[Any]]
 
 
-def json_lines(table: Table) -> Iterator[bytes]:
+def json_lines(table: Table) -> Pieces:
     dump = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
     for rows in chunks(table.rows, PIECE_ROWS):
         piece = b"".join([dump(dict(zip(table.fields, row, strict=True))) for row in rows])
@@ -35,7 +39,7 @@ def json_lines(table: Table) -> Iterator[bytes]:
         yield piece
 
 
-def csv_lines(table: Table) -> Iterator[bytes]:
+def csv_lines(table: Table) -> Pieces:
     for rows in chunks(chain([table.fields], table.rows), PIECE_ROWS):
         text = io.StringIO(newline="")
         csv.writer(text).writerows(
@@ -44,7 +48,7 @@ def csv_lines(table: Table) -> Iterator[bytes]:
         yield text.getvalue().encode()
 
 
-def xlsx(table: Table) -> Iterator[bytes]:
+def xlsx(table: Table) -> Pieces:
     """Rows past the most that a sheet holds go on to the next."""
     import xlsxwriter
 
@@ -88,7 +92,7 @@ def _cell(value: Any) -> Any:
 class Format(NamedTuple):
     name: str
     content_type: str
-    write: Callable[[Table], Iterator[bytes]]
+    write: Callable[[Table], Pieces]
 
 
 FORMATS = {
@@ -96,3 +100,9 @@ FORMATS = {
     "csv": Format("CSV", "text/csv; charset=utf-8", csv_lines),
     "jsonl": Format("JSON Lines", "application/jsonl", json_lines),
 }
+
+
+def attachment(pieces: Pieces, file_name: str) -> StreamingHttpResponse:
+    """The name's ending says which format the pieces are in."""
+    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
+    return StreamingHttpResponse(pieces, FORMATS[file_name.rpartition(".")[2]].content_type, headers=headers)

@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,7 @@ class Command(PlainCommand):
             raise UserError("A workbook cannot be shown in a terminal. Add --output FILE.")
         everything = CorpusFilter(get_project(options["project"]), {})
         pieces = download(options["what"], everything, format, for_sharing=options["share"])
-        if not output:
-            sys.stdout.buffer.writelines(pieces)
-            sys.stdout.buffer.flush()
-            return None
-        with output.open("wb") as file:
+        with closing(pieces), output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
             file.writelines(pieces)
-        return json.dumps({"output": str(output), "format": format}) if options["json"] else None
+            file.flush()
+        return json.dumps({"output": str(output), "format": format}) if output and options["json"] else None
