@@ -1,0 +1,132 @@
+"""Import and export: by command and by page, beside Label Studio where it is installed, and at a million tweets."""
+
+import csv
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from annotate.models import Import
+from annotate.projects.lifecycle import create_project
+from benchmarks import label_studio
+from benchmarks.measuring import Result, at_least, at_most, corpus, median_seconds
+from benchmarks.server import Visitor, serving
+
+USUAL, LARGE = 102_480, 1_000_000
+TARGETS = ["United=@united", "US Airways", "American=@AmericanAir", "Southwest", "JetBlue", "Virgin America"]
+
+
+def run() -> Iterator[Result]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from beside_label_studio(folder)
+        yield from by_command(folder)
+
+
+def airline_tweets(folder: Path, count: int) -> Path:
+    """The airline tweets again and again under new ids, each with its target and label."""
+    with corpus("airline.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    path = folder / f"airline-{count}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        copies = ([10**17 + 7919 * number, *row[1:]] for number, row in zip(range(count), cycle(rows), strict=False))
+        csv.writer(file).writerow(header)
+        csv.writer(file).writerows(copies)
+    return path
+
+
+def beside_label_studio(folder: Path) -> Iterator[Result]:
+    path = airline_tweets(folder, USUAL)
+    ours = _through_pages(path)
+    for action, seconds in ours.items():
+        yield Result(f"{action} {USUAL:,} tweets by page", seconds, "s")
+    if not (executable := label_studio.program()):
+        print(
+            "Label Studio is not installed, so there is no comparison. See benchmarks/label_studio.py.", file=sys.stderr
+        )
+        return
+    with label_studio.running(executable) as peer:
+        project = peer.create_project()
+        export = f"projects/{project}/export?exportType=CSV&download_all_tasks=true"
+        theirs = {
+            "import": _seconds(lambda: _expect(peer.import_file(project, path), USUAL)),
+            "export": _seconds(lambda: _expect(_rows_in(peer.request(export)), USUAL)),
+        }
+    for action, target in (("import", 3), ("export", 50)):
+        yield Result(f"{action} {USUAL:,} tweets in Label Studio", theirs[action], "s")
+        yield at_least(f"{action}, times as fast as Label Studio", theirs[action] / ours[action], "x", target)
+
+
+def _through_pages(path: Path) -> dict[str, float]:
+    """From the upload's first byte, through the preview and the worker's job, to the receipt."""
+    owner = User.objects.create_user("files-benchmark")
+    project = create_project("Files by page", owner)
+    with serving() as port:
+        visitor = Visitor(port, owner)
+
+        def import_file(file: Path) -> None:
+            visitor.request(reverse("import", args=[project.slug]), *label_studio.file_upload(file))
+            source = project.imports.latest("pk")
+            page = reverse("one-import", args=[project.slug, source.pk])
+            visitor.request(page)
+            form = urlencode({"start": "", "targets": "\n".join(TARGETS)}).encode()
+            visitor.request(page, form, {"Content-Type": "application/x-www-form-urlencoded"})
+            deadline = time.monotonic() + 600
+            while not project.imports.filter(pk=source.pk, state=Import.State.DONE) and time.monotonic() < deadline:
+                time.sleep(0.05)
+            visitor.request(page)
+
+        # One row first, so that the worker's start is not timed, as Label Studio's is not.
+        import_file(airline_tweets(path.parent, 1))
+        export = reverse("export-file", args=[project.slug, "tweets", "csv"])
+        return {
+            "import": _seconds(lambda: import_file(path)),
+            "export": _seconds(lambda: _expect(_rows_in(visitor.request(export)), USUAL)),
+        }
+
+
+def by_command(folder: Path) -> Iterator[Result]:
+    per_row: dict[str, list[float]] = {}
+    for count in (USUAL, LARGE):
+        project, path = f"Files {count}", airline_tweets(folder, count)
+        commands = {"import": ["ingest", project, str(path), *(f"--target={target}" for target in TARGETS)]}
+        for format in ("csv", "jsonl", "xlsx") if count == USUAL else ("csv", "jsonl"):
+            commands[f"export {format} of"] = ["export", project, "tweets", "--format", format]
+        for action, arguments in commands.items():
+            seconds, megabytes = _command(arguments)
+            per_row.setdefault(action, []).append(seconds / count)
+            yield Result(f"{action} {count:,} tweets by command", seconds, "s")
+            if count == LARGE:
+                yield at_most(f"{action} {count:,} tweets, peak memory", megabytes, "MB", 300)
+                growth = per_row[action][1] / per_row[action][0]
+                yield at_most(f"{action} {count:,} tweets, time per row against {USUAL:,}", growth, "x", 1.5)
+
+
+def _command(arguments: list[str]) -> tuple[float, float]:
+    """Its seconds and its peak memory in megabytes."""
+    start, silent = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=silent, stderr=silent)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    _expect(process.returncode, 0)
+    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _seconds(action: Callable[[], object]) -> float:
+    return median_seconds(action, repeats=1)
+
+
+def _rows_in(content: bytes) -> int:
+    return sum(1 for _ in csv.reader(content.decode().splitlines(keepends=True))) - 1
+
+
+def _expect(found: int, expected: int) -> None:
+    if found != expected:
+        raise SystemExit(f"The benchmark expected {expected} and found {found}.")

@@ -1,0 +1,95 @@
+"""Label Studio, as a peer to time against: on 127.0.0.1, in a scratch folder, and reporting to nobody.
+
+Install it in a virtual environment of its own, and put `label-studio` on PATH or its path in LABEL_STUDIO.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from benchmarks.server import free_port
+
+START_SECONDS = 600
+QUIET = {"SENTRY_DSN": "", "FRONTEND_SENTRY_DSN": "", "COLLECT_ANALYTICS": "false", "LATEST_VERSION_CHECK": "false"}
+INTERFACE = """<View><Text name="text" value="$text"/><Choices name="sentiment" toName="text">
+<Choice value="positive"/><Choice value="neutral"/><Choice value="negative"/></Choices></View>"""
+
+
+def program() -> str | None:
+    return shutil.which(os.environ.get("LABEL_STUDIO") or "label-studio")
+
+
+def file_upload(path: Path) -> tuple[bytes, dict[str, str]]:
+    """The body and headers of a form that sends this file."""
+    body = encode_multipart(BOUNDARY, {"file": SimpleUploadedFile(path.name, path.read_bytes())})
+    return body, {"Content-Type": MULTIPART_CONTENT}
+
+
+class LabelStudio:
+    def __init__(self, port: int, token: str) -> None:
+        self.port, self._token = port, token
+
+    def request(self, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> bytes:
+        """GET under /api/, or POST where there is a body."""
+        connection = HTTPConnection("127.0.0.1", self.port)
+        try:
+            headers = {"Authorization": f"Token {self._token}"} | (headers or {})
+            connection.request("GET" if body is None else "POST", f"/api/{path}", body, headers)
+            response = connection.getresponse()
+            content = response.read()
+        finally:
+            connection.close()
+        if response.status >= 400:
+            raise RuntimeError(f"Label Studio answered {path} with {response.status}: {content[:300]!r}")
+        return content
+
+    def post(self, path: str, value: dict[str, Any]) -> Any:
+        return json.loads(self.request(path, json.dumps(value).encode(), {"Content-Type": "application/json"}))
+
+    def create_project(self) -> int:
+        return int(self.post("projects/", {"title": "Benchmark", "label_config": INTERFACE})["id"])
+
+    def import_file(self, project: int, path: Path) -> int:
+        """Returns how many tasks it made."""
+        return int(json.loads(self.request(f"projects/{project}/import", *file_upload(path)))["task_count"])
+
+
+@contextmanager
+def running(executable: str) -> Iterator[LabelStudio]:
+    port, token = free_port(), secrets.token_hex(20)
+    # Its Django must not find the settings or the database of ours.
+    ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if name not in ours} | QUIET
+    with TemporaryDirectory() as folder:
+        command = [executable, "start", "--no-browser", "--data-dir", folder, "--internal-host", "127.0.0.1"]
+        command += ["--port", str(port), "--username", "benchmark@example.org", "--password", secrets.token_hex(12)]
+        command += ["--user-token", token, "--enable-legacy-api-token"]
+        environment["LABEL_STUDIO_BASE_DATA_DIR"] = folder
+        silent = subprocess.DEVNULL
+        with subprocess.Popen(command, env=environment, cwd=folder, stdout=silent, stderr=silent) as server:
+            try:
+                yield _when_ready(LabelStudio(port, token), server)
+            finally:
+                server.terminate()
+
+
+def _when_ready(peer: LabelStudio, server: subprocess.Popen[bytes]) -> LabelStudio:
+    deadline = time.monotonic() + START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(ConnectionError):
+            peer.request("projects/")
+            return peer
+        time.sleep(0.5)
+    raise SystemExit("Label Studio did not start.")
