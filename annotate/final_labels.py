@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from annotate.bulk import chunks, update_rows
+from annotate.labelling.missing import recount_missing
 from annotate.labels import NEGATIVE, POSITIVE
 from annotate.models import Decision, Item, Judgment, Project
 
@@ -38,6 +39,7 @@ def refresh_final_labels(project: Project, item_ids: Iterable[int]) -> None:
     for chunk in chunks(item_ids):
         with transaction.atomic(savepoint=False):
             update_rows(Item, COLUMNS, _rows(chunk, project.final_label_rule))
+            recount_missing(chunk)
 
 
 def _rows(item_ids: list[int], rule: str) -> list[tuple[str, str, str, int, float, int]]:

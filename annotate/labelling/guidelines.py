@@ -1,0 +1,80 @@
+"""A project's guidelines, version by version."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.safestring import SafeString, mark_safe
+
+from annotate.labels import NAMES
+from annotate.models import GoldItem, Guideline, Item, Project
+from jobs.errors import UserError
+
+MAX_LENGTH = 100_000
+EXAMPLES_HEADING = "## Examples from this study"
+
+
+def current_guideline(project: Project) -> Guideline:
+    """A project that has none yet gets the default text as its first version."""
+    if guideline := project.guidelines.order_by("version").last():
+        return guideline
+    text = Path(__file__).with_name("default_guidelines.md").read_text(encoding="utf-8").strip()
+    return project.guidelines.get_or_create(version=1, defaults={"text": text})[0]
+
+
+@transaction.atomic
+def revise(project: Project, text: str, based_on: int) -> Guideline:
+    """`based_on` is the version that was edited, so that two editors cannot undo each other's work unawares."""
+    text = text.replace("\r\n", "\n").strip()
+    if len(text) > MAX_LENGTH:
+        raise UserError(f"Guidelines hold at most {MAX_LENGTH:,} characters.")
+    current = _locked(project)
+    if text == current.text:
+        return current
+    if based_on != current.version:
+        raise UserError(f"Version {current.version} was saved while you wrote. Save again to replace it with yours.")
+    return project.guidelines.create(version=current.version + 1, text=text)
+
+
+@transaction.atomic
+def add_example(item: Item, label: str, note: str = "") -> Guideline:
+    """A new version that ends with this tweet and its answer."""
+    current = _locked(item.project)
+    example = f"> {_literal(item.tweet.text)}\n\nTowards {_literal(item.target.name)}: **{NAMES[label]}**."
+    if example in current.text:
+        return current
+    # Everyone can now read its answer, so it would check nothing.
+    GoldItem.objects.filter(item=item).update(is_practice=True)
+    heading = "" if EXAMPLES_HEADING in current.text else f"{EXAMPLES_HEADING}\n\n"
+    return revise(item.project, f"{current.text}\n\n{heading}{example} {_literal(note)}", current.version)
+
+
+def as_html(markdown: str) -> SafeString:
+    return mark_safe(_renderer().render(markdown))
+
+
+def _locked(project: Project) -> Guideline:
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    return current_guideline(project)
+
+
+def _literal(text: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return re.sub(r"([\\`*_\[\]<>&~|]|^[#+-]|(?<=\d)[.)](?= |$))", r"\\\1", " ".join(text.split()))
+
+
+@cache
+def _renderer() -> Any:
+    from markdown_it import MarkdownIt
+
+    def unaligned_cell(renderer: Any, tokens: Any, index: int, *rest: Any) -> str:
+        # Alignment would come as a style attribute, which the content security policy refuses.
+        return f"<{tokens[index].tag}>"
+
+    # This preset shows HTML as text, and refuses links that run scripts.
+    markdown = MarkdownIt("js-default").disable("image")
+    markdown.add_render_rule("th_open", unaligned_cell)
+    markdown.add_render_rule("td_open", unaligned_cell)
+    return markdown

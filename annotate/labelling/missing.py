@@ -1,0 +1,25 @@
+"""How many answers each batched item still lacks, whichever way its answers came."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+
+# A blind batch counts only blind answers, since scores and shares can use no others. A gold item needs none.
+_RECOUNT = """
+    UPDATE annotate_batchitem SET missing = CASE
+        WHEN EXISTS (SELECT 1 FROM annotate_golditem gold WHERE gold.item_id = annotate_batchitem.item_id) THEN 0
+        ELSE answers_wanted - (
+            SELECT COUNT(DISTINCT given.annotator_id) FROM annotate_judgment given
+            WHERE given.item_id = annotate_batchitem.item_id AND given.purpose = 'label' AND (
+                given.is_blind OR given.is_current
+                AND (SELECT shows_suggestions FROM annotate_batch WHERE id = annotate_batchitem.batch_id)
+            )
+        )
+    END
+"""
+
+
+def recount_missing(item_ids: Sequence[int]) -> None:
+    """For one chunk of items, in the transaction that changed their answers."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"{_RECOUNT} WHERE item_id IN ({', '.join(['%s'] * len(item_ids))})", item_ids)
