@@ -10,6 +10,8 @@ from annotate.models import Item, Project, Target
 from annotate.storage import project_path
 from classify.evidence.models import ExtendedTerm  # noqa: F401 - Django looks for the models of an app here
 
+PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
+
 
 class ModelQuerySet(models.QuerySet["Model"]):
     def visible(self) -> Self:

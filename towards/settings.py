@@ -98,6 +98,9 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 
+# Named here since `annotate` may not import `classify`.
+SUGGESTED_LABELS = "classify.training.suggestions.suggested_labels"
+
 CELERY_APP = "towards.celery.app"
 EMBEDDED_BROKER_URL = f"sqla+sqlite:///{DATA_FOLDER / 'broker.sqlite3'}"
 BROKER_URL = os.environ.get("CELERY_BROKER_URL") or EMBEDDED_BROKER_URL
@@ -107,6 +110,7 @@ EXPORTS = {
     "tweets": "annotate.files.exports.tweets",
     "judgments": "annotate.files.exports.judgments",
     "labels": "annotate.files.exports.labels",
+    "predictions": "classify.training.exports.predictions",
 }
 
 CSRF_FAILURE_VIEW = "towards.problems.stale_form"

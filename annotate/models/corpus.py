@@ -37,6 +37,7 @@ class Tweet(models.Model):
             models.Index(fields=["project", "group_key"], name="tweet_group"),
             models.Index(fields=["project", "author"], name="tweet_author"),
             models.Index(fields=["project", "reply_to"], condition=~Q(reply_to=""), name="tweet_replies"),
+            models.Index(fields=["project", "lang"], condition=~Q(lang="") & ~Q(lang="en"), name="tweet_language"),
         ]
 
 

@@ -10,10 +10,9 @@ from annotate.bulk import chunks, insert_rows
 from annotate.labels import CODES, SENTIMENTS
 from annotate.models import Item
 from classify.evaluation.scores import score
-from classify.models import HeldOut, Model
+from classify.models import PROBABILITIES, HeldOut, Model
 from classify.training.training_data import NO_LABEL, TrainingData
 
-PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
 # A code of NO_LABEL takes the last entry.
 LABELS = np.array([*SENTIMENTS, ""], object)
 

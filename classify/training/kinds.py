@@ -33,8 +33,7 @@ class Estimator(Protocol):
 
 @dataclass(frozen=True)
 class Kind:
-    title: str
-    summary: str
+    method: str  # Completes “Sentiment was classified by”.
     # Named and not imported, since an estimator brings scikit-learn with it.
     class_path: str
 
@@ -44,9 +43,8 @@ class Kind:
 
 KINDS = {
     "paper": Kind(
-        "Paper model",
-        "Two linear SVMs after Jiang et al. (2011): subjective or neutral, then positive or negative, "
-        "from words, a lexicon and the grammar around the target.",
+        "two linear SVMs after Jiang et al. (2011), subjective or neutral and then positive or negative, "
+        "on a tweet's words and the grammar around the target",
         "classify.jiang.estimator:PaperModel",
     )
 }

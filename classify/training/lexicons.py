@@ -2,12 +2,14 @@
 
 import hashlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import orjson
+from django.core.files.uploadedfile import UploadedFile
 
 from annotate.models import Project
 from annotate.storage import project_path, read_bytes, write_bytes
-from classify.linguistics.lexicons import Lexicon, LexiconError, read_lexicon
+from classify.linguistics.lexicons import Lexicon, read_lexicon
 from jobs.errors import UserError
 
 DEFAULT_NAME = "VADER"
@@ -21,11 +23,18 @@ def store_lexicon(project: Project, path: Path, name: str) -> str:
         raise UserError(f"The lexicon {name} is larger than the limit of {LARGEST_MB} MB.")
     try:
         content = orjson.dumps([Path(name).name, read_lexicon(path)])
-    except LexiconError as error:
+    except UserError as error:
         raise UserError(str(error).replace(str(path), name)) from error
     key = hashlib.sha256(content).hexdigest()[:16]
     write_bytes(project_path(project.pk, "lexicons", key), content)
     return key
+
+
+def store_uploaded_lexicon(project: Project, upload: UploadedFile) -> str:
+    with TemporaryDirectory() as folder:
+        with (path := Path(folder, "lexicon")).open("wb") as file:
+            file.writelines(upload.chunks())
+        return store_lexicon(project, path, upload.name or "uploaded")
 
 
 def load_lexicon(project: Project, key: str) -> tuple[str, Lexicon]:

@@ -16,8 +16,6 @@ from annotate.models import Tweet
 from annotate.storage import delete_folder, project_path, read_bytes, write_bytes
 from classify.linguistics import parses
 from classify.linguistics.parses import Parse
-from classify.linguistics.pipeline import PipelineError
-from jobs.errors import UserError
 
 SHARD = 500
 # Enough to keep every core parsing, and little enough to hold in memory and write in one transaction.
@@ -61,16 +59,13 @@ def with_parses(project_id: int, rows: Iterable[Row]) -> Generator[tuple[list[Ro
             waiting.append((batch, found, missing))
             yield sorted(set().union(*missing.values()) - found.keys())
 
-    try:
-        with closing(parse_batches(unparsed())) as parsed_batches:
-            for parsed in parsed_batches:
-                batch, found, missing = waiting.popleft()
-                found.update((parse.text, parse) for parse in parsed)
-                for shard, texts in missing.items():
-                    _write(project_id, shard, _read(project_id, shard) | {text: found[text] for text in texts})
-                yield batch, found
-    except PipelineError as error:
-        raise UserError(str(error)) from error
+    with closing(parse_batches(unparsed())) as parsed_batches:
+        for parsed in parsed_batches:
+            batch, found, missing = waiting.popleft()
+            found.update((parse.text, parse) for parse in parsed)
+            for shard, texts in missing.items():
+                _write(project_id, shard, _read(project_id, shard) | {text: found[text] for text in texts})
+            yield batch, found
 
 
 def forget(project_id: int, tweet_ids: Iterable[int]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 
 import numpy as np
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from annotate.labels import SENTIMENTS
 from annotate.models import Item, Project
@@ -88,7 +88,7 @@ def examples_of(items: Iterable[Item]) -> list[Example]:
 
 
 def other_language_count(project: Project) -> int:
-    counts = project.items.exclude(tweet__lang__in=["", "en"]).values_list("tweet__lang").annotate(Count("pk"))
+    counts = project.tweets.filter(~Q(lang=""), ~Q(lang="en")).values_list("lang").annotate(Count("items"))
     return sum(count for lang, count in counts.order_by() if is_other_language(lang))
 
 

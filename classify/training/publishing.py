@@ -12,6 +12,7 @@ from annotate.bulk import CHUNK
 from annotate.models import Project
 from annotate.storage import delete_folder
 from classify.models import Model, Run
+from jobs import running
 from jobs.models import Job
 from jobs.progress import Progress
 
@@ -65,10 +66,11 @@ def _show(table: type[Model] | type[Run], project_id: int, ids: list[int]) -> No
 
 
 @transaction.atomic
-def withdraw(model: Model) -> None:
-    """Hide a model and its runs, for the next sweep to delete."""
+def delete_model(model: Model) -> None:
+    """The model and its runs are gone at once, and a job removes their rows and files."""
     model.runs.update(is_visible=False, job_id=None)
     Model.objects.filter(pk=model.pk).update(is_visible=False, job_id=None)
+    running.start(sweep_job, model.project_id, f"Deleting {model}", model_id=model.pk)
 
 
 def sweep(project_id: int) -> None:
@@ -85,7 +87,8 @@ def sweep(project_id: int) -> None:
         model.delete()
 
 
-def sweep_job(progress: Progress) -> dict[str, Any]:
+def sweep_job(progress: Progress, *, model_id: int) -> dict[str, Any]:
+    """The id keeps this job apart from an earlier one, which may already be past the model."""
     progress.report("Deleting")
     sweep(progress.job.project_id)
     return {}

@@ -11,9 +11,9 @@ from django.db.models import Count, F, Max
 from annotate.bulk import CHUNK, chunks, insert_rows
 from annotate.labels import CODES, SENTIMENTS
 from annotate.models import Item
-from classify.models import Model, Prediction, Run, RunTotal
+from classify.models import PROBABILITIES, Model, Prediction, Run, RunTotal
 from classify.training import questions
-from classify.training.held_out import LABELS, PROBABILITIES, arrays_of
+from classify.training.held_out import LABELS, arrays_of
 from classify.training.predicting import answers
 from classify.training.publishing import drafting, publish
 from classify.training.training_data import NO_LABEL
@@ -70,7 +70,7 @@ def load(run: Run) -> tuple[np.ndarray, np.ndarray]:
 
 def store_totals(run: Run) -> None:
     counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(SENTIMENTS, 0))
-    for target_id, label, count in run.predictions.values_list("target_id", "label").annotate(Count("*")).order_by():
+    for target_id, label, count in run.predictions.values_list("target_id", "label").annotate(Count("pk")).order_by():
         counts[target_id][label] = count
     run.item_count = sum(sum(of_target.values()) for of_target in counts.values())
     run.changed_count = run.predictions.exclude(label=F("text_label")).count()

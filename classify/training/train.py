@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Min
-from django.urls import reverse
 
 from annotate.bulk import chunks
 from annotate.labels import SENTIMENTS
@@ -25,12 +24,11 @@ from classify.training.parse_cache import BATCH, with_parses
 from classify.training.predicting import other_language_count
 from classify.training.publishing import discard_drafts, drafting, publish_model
 from classify.training.training_data import TrainingData, training_data
-from jobs import running
 from jobs.errors import UserError
-from jobs.models import Job
 from jobs.progress import Progress
 
 TITLE = "Training a model"
+LARGEST_SEED = 2**32 - 1
 # How many different tweets are searched for the nouns that go with each target.
 TWEETS_FOR_TERMS = 30_000
 
@@ -40,9 +38,11 @@ class Text(NamedTuple):
     text: str
 
 
-def start(project: Project, **settings: Any) -> Job:
-    next_url = reverse("models", args=[project.slug])
-    return running.start(train, project.pk, TITLE, next_url=next_url, project_id=project.pk, **settings)
+def trainable_data(project: Project) -> TrainingData:
+    data = training_data(project)
+    if problem := data.what_is_missing():
+        raise UserError(problem)
+    return data
 
 
 def train(
@@ -55,9 +55,7 @@ def train(
             return summary(model)
         discard_drafts(progress)
         progress.report("Gathering the labels")
-        data = training_data(project)
-        if problem := data.what_is_missing():
-            raise UserError(problem)
+        data = trainable_data(project)
         lexicon_name, words = load_lexicon(project, lexicon) if lexicon else (DEFAULT_NAME, None)
         terms = _terms(project, data, progress)
         estimator: Estimator = KINDS[kind].load_class()(terms=terms, lexicon=words, seed=seed)

@@ -1,7 +1,9 @@
 """Which labels a model learns from, which it is scored on, and how they fall into folds."""
 
+import hashlib
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -41,9 +43,16 @@ class TrainingData:
         folds[inside] = grouped_folds(self.groups[inside], self.training[inside], seed=seed)
         return folds
 
-    def counts(self) -> dict[str, object]:
+    @property
+    def fingerprint(self) -> str:
+        """Differs if training again would learn from, or be scored on, anything else."""
+        arrays = (self.item_ids, self.groups, self.is_test, self.training, self.scoring, self.weights)
+        return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
+
+    def counts(self) -> dict[str, Any]:
         labels = np.bincount(self.training[self.is_trained_on], minlength=len(SENTIMENTS)).tolist()
         return {
+            "fingerprint": self.fingerprint,
             "trained_on": sum(labels),
             "labels": dict(zip(SENTIMENTS, labels, strict=True)),
             "kept_for_test": int(self.is_test.sum()),

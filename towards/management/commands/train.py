@@ -6,10 +6,10 @@ from annotate.commands import ReportingCommand
 from annotate.projects.lifecycle import get_project
 from classify.models import Model
 from classify.training import train
+from classify.training.describing import with_interval
 from classify.training.kinds import DEFAULT_KIND, KINDS
 from classify.training.lexicons import store_lexicon
 from classify.training.predicting import language_warning
-from classify.training.training_data import training_data
 from jobs import running
 from jobs.errors import UserError
 
@@ -25,11 +25,9 @@ class Command(ReportingCommand):
 
     def run(self, **options: Any) -> dict[str, Any]:
         project, path = get_project(options["project"]), options["lexicon"]
-        if not 0 <= options["seed"] < 2**32:
-            raise UserError(f"The seed must be from 0 to {2**32 - 1}.")
-        data = training_data(project)
-        if problem := data.what_is_missing():
-            raise UserError(problem)
+        if not 0 <= options["seed"] <= train.LARGEST_SEED:
+            raise UserError(f"The seed must be from 0 to {train.LARGEST_SEED}.")
+        data = train.trainable_data(project)
         lexicon = store_lexicon(project, Path(path), str(path)) if path else ""
         for sentence in filter(None, [data.what_is_left_out(), language_warning(project)]):
             self.stderr.write(sentence, style_func=str)
@@ -46,8 +44,3 @@ class Command(ReportingCommand):
             f"  macro-F1  {with_interval(scores['macro_f1'])}\n"
             f"Always answering {scores['majority_label']} would have an accuracy of {scores['majority']['value']:.3f}."
         )
-
-
-def with_interval(estimate: dict[str, float | None]) -> str:
-    interval = "" if estimate["low"] is None else "  (95% interval {low:.3f} to {high:.3f})"
-    return ("{value:.3f}" + interval).format(**estimate)

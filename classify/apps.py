@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class ClassifyConfig(AppConfig):
+    name = "classify"
+
+    def ready(self) -> None:
+        from annotate.files.erasing import erased
+
+        erased.connect(forget_tweets)
+
+
+def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
+    """Predictions and frozen labels go by cascade. The imports wait, so that no command pays for them at its start."""
+    from classify.training import parse_cache, runs
+
+    parse_cache.forget(project.pk, tweet_ids)
+    for run in project.runs.visible():
+        runs.store_totals(run)

@@ -1,0 +1,69 @@
+"""What the Models page says: what there is to train on, what was trained and run, and what to do next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+from annotate.models import Project
+from classify.models import Model, Run
+from classify.training.predicting import language_warning
+from classify.training.training_data import training_data
+from jobs.models import Job, JobQuerySet
+
+TRAIN, CLASSIFY, REVIEW = "train", "classify", "review"
+
+
+@dataclass(frozen=True)
+class Overview:
+    counts: dict[str, Any]
+    basis: str
+    missing: str
+    left_out: str
+    other_language: str
+    models: list[Model]
+    runs: list[Run]
+    unclassified: int
+    jobs: list[Job]
+
+    @property
+    def model(self) -> Model | None:
+        return self.models[0] if self.models else None
+
+    @property
+    def labels_changed(self) -> bool:
+        return bool(self.model and not self.model.borrowed_from and not self._is_up_to_date(self.model))
+
+    @property
+    def next_step(self) -> str:
+        if not self.model:
+            return TRAIN
+        has_run = self.runs and self.runs[0].model == self.model
+        return REVIEW if has_run and not self.unclassified else CLASSIFY
+
+    def _is_up_to_date(self, model: Model) -> bool:
+        return bool(model.card.get("fingerprint") == self.counts["fingerprint"])
+
+
+def model_jobs(project: Project) -> JobQuerySet:
+    """Training and classifying. The second belongs to the app above, which is known here only by its name."""
+    ours = Q(function__startswith="classify.training.train.") | Q(function__startswith="graph.")
+    return Job.objects.filter(ours, project_id=project.pk)
+
+
+def overview(project: Project) -> Overview:
+    data, runs = training_data(project), list(project.runs.visible().select_related("model", "base"))
+    latest = model_jobs(project).order_by("-pk")[:10]
+    return Overview(
+        counts=data.counts(),
+        basis=data.basis,
+        missing=data.what_is_missing(),
+        left_out=data.what_is_left_out(),
+        other_language=language_warning(project),
+        models=list(project.models.visible()),
+        runs=[run for run in runs if run.pk not in {other.base_id for other in runs}],
+        unclassified=project.items.filter(pk__gt=runs[0].last_item_id).count() if runs else 0,
+        jobs=[
+            job for age, job in enumerate(latest) if not job.is_finished or (age == 0 and job.state == Job.State.FAILED)
+        ],
+    )
