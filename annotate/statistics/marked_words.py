@@ -1,7 +1,7 @@
 """Agreement on subjective words: each word of a tweet is an item, and the answers are marked and not marked."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,19 +16,23 @@ Spans = Sequence[Sequence[int]]
 @dataclass(frozen=True)
 class MarkedTweet:
     group: int
-    words: Spans
-    marks: Sequence[Spans]  # One entry per annotator who was asked, empty if they marked nothing.
+    asked: int
+    votes: list[int]  # How many of those asked marked each word, in whole or in part.
 
-    def votes(self) -> list[int]:
-        """How many annotators marked each word, in whole or in part."""
-        starts, ends = [word[0] for word in self.words], [word[1] for word in self.words]
-        votes = [0] * len(self.words)
-        for spans in self.marks:
-            for word in {
-                at for start, end in spans for at in range(bisect_right(ends, start), bisect_left(starts, end))
-            }:
+    @classmethod
+    def of(cls, group: int, words: Spans, marks: Sequence[Spans]) -> "MarkedTweet":
+        """`marks` has one entry per annotator who was asked, empty if they marked nothing."""
+        starts, ends = [word[0] for word in words], [word[1] for word in words]
+        votes = [0] * len(words)
+        for spans in marks:
+            touched = (range(bisect_right(ends, start), bisect_left(starts, end)) for start, end in spans)
+            for word in set().union(*touched):
                 votes[word] += 1
-        return votes
+        return cls(group, len(marks), votes)
+
+    @property
+    def is_disputed(self) -> bool:
+        return not set(self.votes) <= {0, self.asked}
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,11 @@ class WordAgreement:
     matched: Figure  # The chance that a second person marks a word, given that one did: F1, for two people.
 
 
-def word_agreement(tweets: Sequence[MarkedTweet]) -> WordAgreement:
-    tweets = [tweet for tweet in tweets if len(tweet.marks) > 1]
-    per_tweet = np.array([(tweet.group, len(tweet.marks), len(tweet.words)) for tweet in tweets], np.int64)
+def word_agreement(tweets: Iterable[MarkedTweet]) -> WordAgreement:
+    tweets = [tweet for tweet in tweets if tweet.asked > 1]
+    per_tweet = np.array([(tweet.group, tweet.asked, len(tweet.votes)) for tweet in tweets], np.int64)
     group, asked, words = per_tweet.reshape(-1, 3).T
-    marked = np.array([votes for tweet in tweets for votes in tweet.votes()], np.int64)
+    marked = np.array([votes for tweet in tweets for votes in tweet.votes], np.int64)
     tallies = np.column_stack([marked, np.repeat(asked, words) - marked])
     bootstrap = nominal_bootstrap(tallies, np.repeat(group, words))
 

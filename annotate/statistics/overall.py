@@ -70,9 +70,9 @@ def disagreeing_pairs(tallies: Integers) -> Integers:
     return np.column_stack([subjectivity, polarity, differing - subjectivity - polarity])
 
 
-def alpha(answers: Answers) -> Figure:
+def alpha(tallies: Integers, groups: Integers) -> Figure:
     """Nominal alpha alone: the same value and interval as in `overall`."""
-    return nominal_figure(nominal_bootstrap(answers.tallies, answers.item_groups))
+    return nominal_figure(nominal_bootstrap(tallies, groups))
 
 
 def nominal_bootstrap(tallies: Integers, groups: Integers) -> Bootstrap:

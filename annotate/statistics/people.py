@@ -8,6 +8,7 @@ from annotate.labels import ANSWERS
 from annotate.statistics.answers import Answers, Flags, Floats, Integers
 from annotate.statistics.bootstrap import Bootstrap, Figure
 from annotate.statistics.coefficients import matches, nominal_alpha, pairable, ratio
+from annotate.statistics.overall import alpha
 
 # A lean names a person, and a crowd offers hundreds of chances to find one, so it must be both large and clear.
 LEAN_FACTOR = 1.25
@@ -54,6 +55,14 @@ def with_consensus(answers: Answers, annotator: int) -> Figure:
     patterns = np.column_stack([agrees, exists])[exists].astype(np.int64)
     bootstrap = Bootstrap(patterns, answers.group[own][exists], lambda rows: rows.astype(np.float64))
     return bootstrap.figure(lambda sums: ratio(sums[..., 0], sums[..., 1]), "The others tie on every shared item.")
+
+
+def alpha_without(answers: Answers, annotator: int) -> Figure:
+    """One person's `Person.alpha_without`, with its interval."""
+    rest = answers.where(answers.annotator != annotator)
+    if not len(rest.item):
+        return Figure(0, reason="Without them, no item has two answers.")
+    return alpha(rest.tallies, rest.item_groups)
 
 
 def people(answers: Answers) -> list[Person]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from annotate.statistics import overall
 from annotate.statistics.answers import Answers
 
 LETTERS = {"P": 0, "U": 1, "N": 2, "X": 3, "?": 4, "-": -1}
@@ -16,6 +17,10 @@ def answers(codes, groups=None, scale=5):
     item, annotator = np.nonzero(codes >= 0)
     group = item if groups is None else np.asarray(groups)[item]
     return Answers.overlapping(item, annotator, codes[item, annotator], group, scale)
+
+
+def alpha(given):
+    return overall.alpha(given.tallies, given.item_groups)
 
 
 def random_table(seed, complete=False):

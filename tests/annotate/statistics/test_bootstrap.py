@@ -3,8 +3,7 @@ import pytest
 import scipy.stats
 
 from annotate.statistics.bootstrap import Bootstrap
-from annotate.statistics.overall import alpha
-from tests.annotate.statistics.tables import answers, random_table
+from tests.annotate.statistics.tables import alpha, answers, random_table
 
 
 def width(figure):

@@ -13,7 +13,7 @@ def test_figures_equal_their_oracles_word_by_word(seed):
     rng = np.random.default_rng(seed)
     marked = (rng.random((30, 1, len(WORDS))) < 0.2) ^ (rng.random((30, 2, len(WORDS))) < 0.1)
     tweets = [
-        MarkedTweet(group, WORDS, [[WORDS[at] for at in np.flatnonzero(one)] for one in both])
+        MarkedTweet.of(group, WORDS, [[WORDS[at] for at in np.flatnonzero(one)] for one in both])
         for group, both in enumerate(marked)
     ]
     by_person = marked.transpose(1, 0, 2).reshape(2, -1).astype(int)
@@ -24,10 +24,10 @@ def test_figures_equal_their_oracles_word_by_word(seed):
 
 def test_a_word_counts_once_however_a_person_cut_their_spans():
     phrase, scraps, gap = [[0, 9]], [[0, 2], [1, 4], [6, 7]], [[9, 10]]
-    assert MarkedTweet(0, WORDS[:3], [phrase, scraps, gap]).votes() == [2, 2, 0]
+    assert MarkedTweet.of(0, WORDS[:3], [phrase, scraps, gap]).votes == [2, 2, 0]
 
 
 def test_marking_nothing_is_an_answer_and_marking_alone_is_not():
-    found = word_agreement([MarkedTweet(0, WORDS, [[WORDS[0]], []]), MarkedTweet(1, WORDS, [[WORDS[0]]])])
+    found = word_agreement([MarkedTweet.of(0, WORDS, [[WORDS[0]], []]), MarkedTweet.of(1, WORDS, [[WORDS[0]]])])
     assert (found.tweets, found.alpha.items, found.matched.value) == (1, 10, 0)
     assert word_agreement([]).alpha.value is None

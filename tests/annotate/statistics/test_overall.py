@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from annotate.statistics.overall import NO_OVERLAP, NO_VARIATION, alpha, overall
-from tests.annotate.statistics.tables import answers, random_table, with_gaps
+from annotate.statistics.overall import NO_OVERLAP, NO_VARIATION, overall
+from tests.annotate.statistics.tables import alpha, answers, random_table, with_gaps
 
 TABLES = arrays(np.int64, st.tuples(st.integers(1, 8), st.integers(1, 4)), elements=st.integers(-1, 4))
 
