@@ -1,8 +1,6 @@
 """Import and export: by command and by page, beside Label Studio where it is installed, and at a million tweets."""
 
 import csv
-import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +15,7 @@ from django.urls import reverse
 from annotate.models import Import
 from annotate.projects.lifecycle import create_project
 from benchmarks import label_studio
-from benchmarks.measuring import Result, at_least, at_most, corpus, median_seconds
+from benchmarks.measuring import Result, at_least, at_most, corpus, median_seconds, time_command
 from benchmarks.server import Visitor, serving
 
 USUAL, LARGE = 102_480, 1_000_000
@@ -101,22 +99,13 @@ def by_command(folder: Path) -> Iterator[Result]:
         for format in ("csv", "jsonl", "xlsx") if count == USUAL else ("csv", "jsonl"):
             commands[f"export {format} of"] = ["export", project, "tweets", "--format", format]
         for action, arguments in commands.items():
-            seconds, megabytes = _command(arguments)
+            seconds, megabytes = time_command(*arguments)
             per_row.setdefault(action, []).append(seconds / count)
             yield Result(f"{action} {count:,} tweets by command", seconds, "s")
             if count == LARGE:
                 yield at_most(f"{action} {count:,} tweets, peak memory", megabytes, "MB", 300)
                 growth = per_row[action][1] / per_row[action][0]
                 yield at_most(f"{action} {count:,} tweets, time per row against {USUAL:,}", growth, "x", 1.5)
-
-
-def _command(arguments: list[str]) -> tuple[float, float]:
-    """Its seconds and its peak memory in megabytes."""
-    start, silent = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=silent, stderr=silent)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    _expect(process.returncode, 0)
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def _seconds(action: Callable[[], object]) -> float:

@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,6 +36,16 @@ def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
         return time.perf_counter() - start
 
     return statistics.median(timed() for _ in range(repeats))
+
+
+def time_command(*arguments: str) -> tuple[float, float]:
+    """The seconds that `towards ARGUMENTS` takes, and the peak memory of its largest process in megabytes."""
+    start, silent = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=silent, stderr=silent)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        raise SystemExit(f"`towards {' '.join(arguments)}` failed.")
+    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def corpus(name: str) -> Path:
