@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotate.models import Item, Project, Target
 from annotate.storage import project_path
+from classify.errors.models import Cause, CauseTag, LearningCurve  # noqa: F401
 from classify.evidence.models import ExtendedTerm  # noqa: F401 - Django looks for the models of an app here
 
 PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
@@ -16,7 +17,9 @@ PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
 class ModelQuerySet(models.QuerySet["Model"]):
     def visible(self) -> Self:
         """Newest first, with the project's own models before those borrowed from another."""
-        return self.filter(is_visible=True).order_by(models.Case(models.When(borrowed_from="", then=0), default=1), "-pk")
+        return self.filter(is_visible=True).order_by(
+            models.Case(models.When(borrowed_from="", then=0), default=1), "-pk"
+        )
 
 
 class Model(models.Model):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import accumulate, pairwise
 from math import isnan
+from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
@@ -88,6 +89,12 @@ def signed(value: float | None, decimals: int = 2) -> str:
 
 
 @register.filter
+def points(difference: float | None) -> str:
+    """A difference of two shares, in percentage points."""
+    return signed(difference and difference * 100, 1)
+
+
+@register.filter
 def counted(amount: int, nouns: str) -> str:
     """`{{ n|counted:"tweet" }}` or `{{ n|counted:"reply,replies" }}`."""
     one, _, many = nouns.partition(",")
@@ -101,9 +108,9 @@ def moment(time: datetime) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, text: str, url_name: str, *args: object) -> SafeString:
-    """A link in a row of tabs, marked on its own page."""
-    url = reverse(url_name, args=[context["project"].slug, *args])
-    return format_html(
-        '<a href="{}" aria-current="{}">{}</a>', url, "page" if url == context["request"].path else "false", text
-    )
+def tab(context: template.Context, text: str, url_name: str, **query: str) -> SafeString:
+    """A link in a row of tabs, marked on its own page. It carries on those values of `query` that are set."""
+    path = reverse(url_name, args=[context["project"].slug])
+    url = f"{path}?{urlencode({key: value for key, value in query.items() if value})}".removesuffix("?")
+    current = "page" if path == context["request"].path else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)

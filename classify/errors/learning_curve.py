@@ -1,0 +1,84 @@
+"""Should we label more? Train again on nested parts of the labels, and score each on the same held-out items."""
+
+from typing import Any
+
+import numpy as np
+
+from annotate.bulk import chunks
+from annotate.labels import SENTIMENTS
+from annotate.models import Item
+from classify.errors.models import LearningCurve
+from classify.evaluation.comparison import compare
+from classify.models import HeldOut, Model
+from classify.training.held_out import LabelledArrays, arrays_of
+from classify.training.predicting import estimator_for, examples_of
+from classify.training.training_data import NO_LABEL
+from jobs.errors import UserError
+from jobs.progress import Progress
+
+# The whole needs no new fit: its answers are the model's own.
+PARTS = (1 / 8, 1 / 4, 1 / 2)
+
+
+def draw_curve(progress: Progress, *, model_id: int) -> dict[str, Any]:
+    model = Model.objects.get(pk=model_id)
+    frozen = arrays_of(model)
+    if model.borrowed_from or not frozen.scored.any():
+        raise UserError("A learning curve needs a model that was trained and scored on this project's labels.")
+    progress.report("Finding features")
+    estimator = estimator_for(model)
+    items = Item.objects.select_related("tweet", "target").order_by("pk")
+    features = estimator.featurise(
+        example for chunk in chunks(frozen.item_ids.tolist()) for example in examples_of(items.filter(pk__in=chunk))
+    )
+    if len(features) != len(frozen.item_ids):
+        raise UserError("Labelled tweets were erased meanwhile. Draw the curve again.")
+
+    can_train = (frozen.folds != HeldOut.TEST) & (frozen.training != NO_LABEL)
+    groups, group = np.unique(frozen.groups, return_inverse=True)
+    rank = np.random.default_rng(model.seed).permutation(len(groups))[group] / len(groups)
+    answers = []
+    for done, part in enumerate(PARTS):
+        progress.report("Training on parts of the labels", done, len(PARTS))
+        answers.append(_held_out_answers(estimator, features, frozen, can_train & (rank < part)))
+    answers.append(frozen.probabilities.argmax(axis=1))
+
+    points = [
+        {"labels": int((can_train & (rank < part)).sum())} | {name: scores[name] for name in ("accuracy", "macro_f1")}
+        for part, scores in zip((*PARTS, 1), map(frozen.scores, answers), strict=True)
+    ]
+    rows = frozen.scored
+    doubling = compare(
+        frozen.scoring[rows], answers[-2][rows], answers[-1][rows], frozen.groups[rows], frozen.weights[rows]
+    )
+    LearningCurve.objects.update_or_create(model=model, defaults={"points": points, "last_doubling": doubling})
+    return {"points": points}
+
+
+def _held_out_answers(estimator: Any, features: Any, frozen: LabelledArrays, allowed: np.ndarray) -> np.ndarray:
+    from sklearn.base import clone
+
+    answers = np.full(len(allowed), NO_LABEL)
+    for fold in np.unique(frozen.folds[frozen.scored]):
+        asked, seen = frozen.scored & (frozen.folds == fold), allowed & (frozen.folds != fold)
+        counts = np.bincount(frozen.training[seen], minlength=len(SENTIMENTS))
+        if np.count_nonzero(counts) < 2:  # Nothing to tell apart.
+            answers[asked] = counts.argmax()
+        else:
+            fitted = clone(estimator).fit(features[seen], frozen.training[seen], groups=frozen.groups[seen])
+            answers[asked] = fitted.predict_proba(features[asked]).argmax(axis=1)
+    return answers
+
+
+def verdict(curve: LearningCurve) -> str:
+    gain = curve.last_doubling["macro_f1"]
+    half, whole = (point["labels"] for point in curve.points[-2:])
+    change = f"Going from {half:,} labels to {whole:,} moved macro-F1 by {gain['value'] * 100:+.1f} points"
+    if gain["low"] is None:
+        return f"Probably not. {change}."
+    change += f" (95% interval {gain['low'] * 100:+.1f} to {gain['high'] * 100:+.1f})"
+    if gain["low"] > 0:
+        return f"Yes. {change}, and doubling them again usually brings somewhat less."
+    if gain["high"] < 0.02:
+        return f"Probably not. {change}, so more of the same labels will add little."
+    return f"Too early to tell. {change}, and more labels would narrow that too."
