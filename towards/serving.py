@@ -44,15 +44,19 @@ def web_server(host: str, port: int) -> Any:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
 
 
+def own_process(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    """Start another `towards` command from this same code, wherever the working folder is."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.Popen([sys.executable, "-P", "-m", "towards", *arguments], env=environment, **options)
+
+
 @contextmanager
 def supervised_worker() -> Iterator[None]:
     leaving = threading.Event()
 
     def start() -> subprocess.Popen[bytes]:
         # In a session of its own, so that Ctrl-C reaches this process alone and the worker is stopped just once.
-        command = [sys.executable, "-P", "-m", "towards", "worker", "--until-stdin-closes"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, env=environment)
+        return own_process("worker", "--until-stdin-closes", stdin=subprocess.PIPE, start_new_session=True)
 
     def supervise() -> None:
         worker = start()

@@ -7,9 +7,10 @@ from django.core.management.base import CommandParser
 from django.urls import reverse
 
 from annotate.commands import PlainCommand
+from annotate.models import Project
 from jobs.errors import UserError
 from towards.accounts.first_owner import sign_up_token
-from towards.serving import LOOPBACK, supervised_worker, web_server
+from towards.serving import LOOPBACK, own_process, supervised_worker, web_server
 
 
 class Command(PlainCommand):
@@ -28,13 +29,24 @@ class Command(PlainCommand):
             raise UserError(f"With --host {host}, give --url too: the address that colleagues will open.")
         server = web_server(host, port)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if demo:
+            self.add_demo_once()
         with suppress(KeyboardInterrupt), nullcontext() if no_worker else supervised_worker():
-            if demo:
-                from towards.demo.loading import add_demo_once
-
-                add_demo_once()
             self.announce(settings.PUBLIC_URL or f"http://{'[::1]' if ':' in host else host}:{port}")
             server.run()
+
+    def add_demo_once(self) -> None:
+        """A demo that was deleted stays deleted, and one that a restore brought along stays as it is."""
+        added, begun = settings.DATA_FOLDER / "demo-added", settings.DATA_FOLDER / "demo-begun"
+        if added.exists() or (Project.objects.filter(is_demo=True).exists() and not begun.exists()):
+            return
+        self.stdout.write("Preparing the demo project. This happens once.")
+        self.stdout.flush()
+        begun.touch()
+        # In a process of its own, so that the server does not keep the parser in memory.
+        with own_process("demo") as process:
+            if process.wait() == 0:
+                begun.rename(added)
 
     def announce(self, address: str) -> None:
         self.stdout.write(f"\nTowards is running at {address}/ with its data in {settings.DATA_FOLDER}")
