@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from graph.relaxation.bearings import Bearings, Pooled, Product
-from graph.relaxation.evidence import Evidence
+from graph.relaxation.bearings import Bearings, Learned, Pooled, Product
+from graph.relaxation.evidence import NO_FOLD, Evidence
 from graph.relaxation.links import Graph
 from graph.relaxation.relations import LEARNED, METHODS, PRODUCT, Family, Relation
 from graph.relaxation.rounds import Pass, relax
@@ -44,9 +44,19 @@ class Relaxation:
         if self.method == PRODUCT:
             self.choices_ = {fold: _count(sampler.without(fold), start or {}) for fold in evidence.passes}
         else:
-            trusted = _trusted_without_labels(sampler) | (start or {})
+            trusted = _trusted_without_labels(sampler)
+            # Sides are particular to a corpus's targets, so its own texts know them better than any other corpus.
+            trusted |= {r: bearing for r, bearing in (start or {}).items() if not (r.crosses_targets and r in trusted)}
             self.choices_ = {fold: choose(sampler.without(fold), trusted) for fold in evidence.passes}
         return self
+
+    @property
+    def transferable_(self) -> Bearings:
+        """What all the labels taught, less what is particular to this corpus's targets."""
+        bearings = self.choices_[NO_FOLD].bearings
+        return {
+            r: Learned(bearing.matrix) if isinstance(bearing, Learned) else bearing for r, bearing in bearings.items()
+        }
 
     def passes(self, graph: Graph, evidence: Evidence) -> Iterator[Pass]:
         """Relaxes once per fold with its labels hidden, and once with all of them heard, for the nodes in no fold."""

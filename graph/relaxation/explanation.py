@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graph.relaxation.bearings import Push, unordered_pairs
+from graph.relaxation.bearings import Bearing, Push, unordered_pairs
 from graph.relaxation.evidence import FLOOR, certain, softmax
 from graph.relaxation.record import Record
 from graph.relaxation.relations import Relation
@@ -64,7 +64,7 @@ class Explanation:
 
     @cached_property
     def causes(self) -> np.ndarray:
-        """The decisive neighbours; where there is none, the strongest without all of which the old label would stand."""
+        """The decisive neighbours, or else the strongest few without which the old label would stand."""
         if self.old == self.new or self.decisive.any():
             return np.flatnonzero(self.decisive)
         order = np.argsort(-self.signed_pushes[:, -1], kind="stable")
@@ -91,6 +91,12 @@ class _Apart:
 
     def weighted(self, weights: np.ndarray) -> Push:
         return lambda values: weights[:, None] * values
+
+
+def lone_pushes(bearing: Bearing, prior: np.ndarray) -> np.ndarray:
+    """A row for each label: how a sole neighbour that surely has it would push an average tweet."""
+    hearing = _Apart(np.ones(3, np.float32), np.log(prior), np.tile(prior, (3, 1)), np.full(3, -1))
+    return bearing.listen(hearing)(certain(np.arange(3)))
 
 
 def explain(record: Record, node: int) -> Explanation:

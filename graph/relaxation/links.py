@@ -1,6 +1,6 @@
 """The graph of section 5: a node per item, and directed links by relation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,8 +66,8 @@ class Graph:
         return found[: self.n_items]
 
 
-def build_graph(tweets: Tweets, item_tweet: np.ndarray, item_target: np.ndarray) -> Graph:
-    """Items are given as positions in `tweets`, and as target codes counted from 0."""
+def build_graph(tweets: Tweets, item_tweet: np.ndarray, item_target: np.ndarray, labelled: Sequence[int] = ()) -> Graph:
+    """Items are given as positions in `tweets`, and as target codes counted from 0. `labelled` lists some of them."""
     tweet, target = _with_context(tweets, item_tweet, item_target)
     group = tweets.group[tweet]
     replies, quotes, retweets = (
@@ -75,7 +75,7 @@ def build_graph(tweets: Tweets, item_tweet: np.ndarray, item_target: np.ndarray)
     )
     links = {
         **_by_author(tweets, item_tweet, item_target),
-        Relation.RETWEET: Links.of([retweets, retweets[::-1]]),
+        Relation.RETWEET: Links.of([retweets, retweets[::-1], _to_labelled_sibling(*retweets, labelled)]),
         Relation.REPLIED_TO: Links.of([replies]),
         Relation.REPLY: Links.of([replies[::-1]]),
         Relation.QUOTED: Links.of([quotes]),
@@ -101,7 +101,7 @@ def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 def _join(left: np.ndarray, right: np.ndarray) -> Pairs:
     """The positions of every pair of equal values."""
     order = np.argsort(right, kind="stable")
-    start, end = (np.searchsorted(right[order], left, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    start, end = right[order].searchsorted(left), right[order].searchsorted(left, "right")
     lefts = np.repeat(np.arange(len(left)), end - start)
     return lefts, order[np.arange(len(lefts)) + (end - np.cumsum(end - start))[lefts]]
 
@@ -123,6 +123,15 @@ def _references(referred: np.ndarray, tweet: np.ndarray, target: np.ndarray) -> 
     referring = np.flatnonzero(referred[tweet] != NOBODY)
     near, far = _join(pair_keys(referred[tweet[referring]], target[referring]), pair_keys(tweet, target))
     return referring[near], far
+
+
+def _to_labelled_sibling(retweets: np.ndarray, originals: np.ndarray, labelled: Sequence[int]) -> Pairs:
+    """Where one retweet has a label, the other retweets of its original hear it directly."""
+    known = np.flatnonzero(np.isin(retweets, labelled))
+    covered, first = np.unique(originals[known], return_index=True)
+    sibling = np.append(retweets[known[first]], NOBODY)[look_up(covered, originals)]
+    others = (sibling != NOBODY) & (sibling != retweets)
+    return retweets[others], sibling[others]
 
 
 def _nearest(items: np.ndarray, keys: np.ndarray, time: np.ndarray, group: np.ndarray, count: int) -> Iterator[Pairs]:

@@ -20,6 +20,10 @@ class Family(IntEnum):
     def heading(self) -> str:
         return ("Same author", "Retweet", "Reply", "Quote", "Shared tag")[self]
 
+    @property
+    def relations(self) -> list["Relation"]:
+        return [relation for relation in Relation if relation.family == self]
+
 
 class Relation(IntEnum):
     """What the neighbour is to the tweet. Each direction is a relation of its own, with its own weights."""

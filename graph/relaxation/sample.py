@@ -10,12 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from graph.relaxation.bearings import DOUBT, link_weights, unordered_pairs
-from graph.relaxation.evidence import NO_FOLD, UNLABELLED, Evidence, certain
+from graph.relaxation.evidence import NO_FOLD, UNLABELLED, Evidence, certain, softmax
 from graph.relaxation.links import Graph
 from graph.relaxation.relations import Relation
 
 # More cases than this no longer move the weights.
 MOST_CASES = 30_000
+SCALING_STEPS, SHRINKAGE = 8, 3
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class Sampler:
             kept = chosen[links.receivers]
             heard[relation] = self._heard(nodes, *links.where(kept), sent[kept])
         truth = certain(self.evidence.labels[nodes])
-        return Sample(np.log(self.text[nodes]), truth, self.evidence.folds[nodes], self.graph.group[nodes], heard)
+        scores = np.log(self.text[nodes]) + self._bias(fold)[self.graph.target[nodes]]
+        return Sample(scores, truth, self.evidence.folds[nodes], self.graph.group[nodes], heard)
 
     def by_text_alone(self, relations: list[Relation]) -> Sample:
         """Cases that need no label: how well the neighbours' texts foretell a node's own."""
@@ -106,6 +108,22 @@ class Sampler:
             heard[relation] = self._heard(nodes, receivers, senders, self.text[senders])
         groups = self.graph.group[nodes]
         return Sample(np.log(self.priors[self.graph.target[nodes]]), self.text[nodes], groups % 3, groups, heard)
+
+    def _bias(self, fold: int) -> np.ndarray:
+        """How far the text model leans from the labels, on each target, by iterative scaling.
+
+        Bearings are learned as if it did not. Otherwise any links at all would seem to help, by correcting the lean.
+        """
+        nodes = np.flatnonzero(~self.hidden[fold])
+        by_target = sparse.csr_array(
+            (np.ones(len(nodes)), (self.graph.target[nodes], np.arange(len(nodes)))), (len(self.priors), len(nodes))
+        )
+        counted, bias = by_target @ certain(self.evidence.labels[nodes]), np.zeros(self.priors.shape)
+        scores = np.log(self.text[nodes])
+        for _ in range(SCALING_STEPS):
+            expected = by_target @ softmax(scores + bias[self.graph.target[nodes]])
+            bias += np.log((counted + SHRINKAGE) / (expected + SHRINKAGE * np.exp(bias)))
+        return bias
 
     def _heard(self, nodes: np.ndarray, receivers: np.ndarray, senders: np.ndarray, sent: np.ndarray) -> Heard:
         target = self.graph.target

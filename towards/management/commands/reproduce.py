@@ -25,6 +25,7 @@ class Command(ReportingCommand):
         from classify.jiang.corpus import read_corpus
         from classify.jiang.experiments import text_tables
         from classify.linguistics.lexicons import default_lexicon, read_lexicon
+        from graph.tables import graph_tables
 
         lexicon = read_lexicon(options["lexicon"]) if options["lexicon"] else default_lexicon()
         print("Reading and parsing", file=sys.stderr)
@@ -32,7 +33,7 @@ class Command(ReportingCommand):
         if corpus.rejected:
             print(f"Rows left out as unusable: {corpus.rejected:,}. `ingest` says why.", file=sys.stderr)
         print("Cross-validating", file=sys.stderr)
-        tables = text_tables(corpus, lexicon)
+        tables = [*text_tables(corpus, lexicon), *graph_tables(corpus, lexicon)]
         return {"tables": [table._asdict() for table in tables]}
 
     def describe(self, result: dict[str, Any]) -> str:

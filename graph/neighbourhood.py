@@ -1,0 +1,152 @@
+"""One tweet's explanation, joined to the rows that it speaks of."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+from django.urls import reverse
+
+from annotate.labels import SENTIMENTS, SYMBOLS
+from annotate.models import Item, Project, Target, Tweet
+from graph.relaxation.explanation import Explanation, explain
+from graph.relaxation.relations import Family, Relation
+from graph.relaxation.tweets import tags_in
+from graph.stored import StoredRecord
+
+SHOWN = 10
+
+
+@dataclass
+class Post:
+    """A node. Its tweet is None once erased; its item is None then, and where it is only context."""
+
+    node: int
+    tweet: Tweet | None
+    target: Target | None
+    item: Item | None
+    address: str = ""
+
+
+@dataclass
+class Step:
+    """A push as the page shows it. Ends are rounded and the push is their difference, so the figures shown add up."""
+
+    exact: float
+    start: float
+    end: float
+
+    @property
+    def shown(self) -> float:
+        return round(self.end, 2) - round(self.start, 2)
+
+
+@dataclass
+class Neighbour:
+    post: Post
+    number: int
+    relations: list[Relation]
+    shared_tags: list[str]
+    said: list[float]
+    is_human: bool
+    is_decisive: bool
+    step: Step
+
+    @property
+    def label(self) -> str:
+        return SENTIMENTS[int(np.argmax(self.said))]
+
+    @property
+    def symbol(self) -> str:
+        return SYMBOLS[self.label]
+
+    @property
+    def confidence(self) -> float:
+        return max(self.said)
+
+    @property
+    def tie(self) -> str:
+        """How it is linked, in a few words."""
+        shared = f"Shares {' '.join(tag if tag[0] in '@#' else 'a link' for tag in self.shared_tags[:3]) or 'a tag'}"
+        names = {Family.TAG: shared, Family.AUTHOR: Family.AUTHOR.heading}
+        return " · ".join(dict.fromkeys(names.get(relation.family, relation.heading) for relation in self.relations))
+
+
+class Neighbourhood:
+    """The state in one round, with up to SHOWN neighbours from `start` on. The rest are folded into one push."""
+
+    def __init__(self, project: Project, record: StoredRecord, node: int, round_: int | None, start: int) -> None:
+        self.record, self.start = record, start
+        self.explanation: Explanation = (found := explain(record, node))
+        self.last_round = len(found.scores) - 1
+        self.round = self.last_round if round_ is None else min(round_, self.last_round)
+        self.old, self.new, self.rival = (SENTIMENTS[code] for code in (found.old, found.new, found.rival))
+
+        places = range(len(found.neighbours))[start : start + SHOWN]
+        causes = found.causes if len(found.causes) <= SHOWN else []
+        nodes = [node, *found.neighbours[[*places, *causes]].tolist()]
+        self.posts = _posts(project, record, nodes)
+        self.centre = self.posts[node]
+
+        pushes = found.signed_pushes[:, self.round]
+        self.before, self.after = float(found.log_odds[0]), float(found.log_odds[self.round])
+        ends = list(accumulate(pushes[places].tolist(), initial=self.before))
+        self.neighbours = [
+            self._neighbour(place, Step(float(pushes[place]), ends[row], ends[row + 1]))
+            for row, place in enumerate(places)
+        ]
+        self.folded_count = len(found.neighbours) - len(places)
+        self.folded_decisive = int(found.decisive.sum() - found.decisive[places].sum())
+        self.folded = Step(float(pushes.sum() - pushes[places].sum()), ends[-1], self.after)
+        self.next_start = start + SHOWN if start + SHOWN < len(found.neighbours) else None
+        self.previous_start = max(start - SHOWN, 0)
+
+    @cached_property
+    def rounds(self) -> list[tuple[str, list[float]]]:
+        return [(SENTIMENTS[row.argmax()], row.tolist()) for row in self.explanation.probabilities]
+
+    @property
+    def label(self) -> str:
+        return self.rounds[self.round][0]
+
+    @property
+    def symbol(self) -> str:
+        return SYMBOLS[self.label]
+
+    @property
+    def any_human(self) -> bool:
+        return any(neighbour.is_human for neighbour in self.neighbours)
+
+    def shared_tags(self, post: Post) -> list[str]:
+        own, theirs = (tags_in(side.tweet.text) if side.tweet else [] for side in (self.centre, post))
+        return [tag for tag in own if tag in theirs]
+
+    def _neighbour(self, place: int, step: Step) -> Neighbour:
+        found = self.explanation
+        post, relations = self.posts[int(found.neighbours[place])], found.relations_of(place)
+        return Neighbour(
+            post,
+            place + 1,
+            relations,
+            self.shared_tags(post) if any(relation.family == Family.TAG for relation in relations) else [],
+            found.said[place, self.round].tolist(),
+            bool(found.is_human[place]),
+            bool(found.decisive[place]) and self.round == self.last_round,
+            step,
+        )
+
+
+def _posts(project: Project, record: StoredRecord, nodes: list[int]) -> dict[int, Post]:
+    tweets = project.tweets.in_bulk([record.tweet_id(node) for node in nodes])
+    targets = project.targets.in_bulk([record.target_id(node) for node in nodes])
+    items = project.items.in_bulk([item_id for node in nodes if (item_id := record.item_id(node))])
+
+    def post(node: int) -> Post:
+        tweet, target = tweets.get(record.tweet_id(node)), targets.get(record.target_id(node))
+        if item := items.get(record.item_id(node)):
+            return Post(node, tweet, target, item, reverse("graph-item", args=[project.slug, item.pk]))
+        if tweet and target and record.item_id(node) is None:
+            return Post(node, tweet, target, None, reverse("graph-context", args=[project.slug, tweet.pk, target.pk]))
+        return Post(node, tweet, target, None)
+
+    return {node: post(node) for node in nodes}

@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from graph.relaxation.estimator import Relaxation
+from graph.relaxation.evidence import Evidence
+from graph.relaxation.links import build_graph
+from graph.relaxation.relations import PRODUCT, Family
+from tests.graph.worlds import PRIOR, bare_tweets, guessed, loyal_authors, one_target, shuffled, tangle
+
+
+def relaxed(graph, evidence, method="learned", start=None):
+    return Relaxation(method).fit(graph, evidence, start).predict_proba(graph, evidence)
+
+
+def gain(graph, evidence, truth, **options):
+    after = relaxed(graph, evidence, **options)
+    return (after.argmax(axis=1) == truth).mean() - (evidence.text.argmax(axis=1) == truth).mean()
+
+
+@pytest.mark.parametrize("labelled", [1, 0.03, 0])
+def test_loyal_authors_help_however_few_the_labels(labelled):
+    graph, truth = loyal_authors(3000)
+    assert gain(graph, guessed(truth, labelled), truth) > 0.025
+
+
+@pytest.mark.parametrize("labelled", [1, 0.03, 0])
+def test_links_that_mean_nothing_change_nothing(labelled):
+    graph, truth = loyal_authors(3000)
+    evidence = guessed(truth, labelled)
+    assert (relaxed(shuffled(graph, 0), evidence) == evidence.text).all()
+
+
+def test_the_product_counts_the_prior_again_and_loses():
+    graph, truth = loyal_authors(3000, loyalty=0.3)
+    assert gain(graph, guessed(truth), truth, method=PRODUCT) < -0.03 < 0 <= gain(graph, guessed(truth), truth) + 0.003
+
+
+def contrary_replies():
+    parents = np.random.default_rng(0).choice(3, size=1000, p=PRIOR)
+    graph = one_target(bare_tweets(2000, reply_to=np.append(np.full(1000, -1), np.arange(1000))))
+    return graph, np.append(parents, 2 - parents)
+
+
+def test_replies_may_signal_disagreement():
+    graph, truth = contrary_replies()
+    assert gain(graph, guessed(truth, 0.15), truth) > 0.05
+
+
+def test_what_one_corpus_taught_serves_another_without_labels():
+    graph, truth = contrary_replies()
+    taught = Relaxation().fit(graph, guessed(truth)).transferable_
+    unlabelled = guessed(truth, 0, seed=1)
+    assert gain(graph, unlabelled, truth) == 0
+    assert gain(graph, unlabelled, truth, start=taught) > 0.05
+
+
+def test_labels_overrule_what_another_corpus_taught():
+    graph, truth = contrary_replies()
+    taught, evidence = Relaxation().fit(graph, guessed(truth)).transferable_, guessed(truth, seed=1)
+    assert gain(shuffled(graph, 0), evidence, truth, start=taught) == 0
+
+
+def test_liking_one_target_may_mean_disliking_another():
+    views = 2 * np.random.default_rng(0).integers(2, size=600)
+    graph = build_graph(bare_tweets(1800, author=np.arange(1800) // 3), np.arange(1800), np.arange(1800) % 3)
+    truth = np.column_stack([views, views, 2 - views]).ravel()
+    assert gain(graph, guessed(truth), truth) > 0.1
+
+
+@pytest.mark.parametrize("method", ["learned", PRODUCT])
+def test_no_label_of_a_fold_reaches_that_fold(method):
+    graph, truth = loyal_authors(1200)
+    evidence = guessed(truth, 0.7)
+    own = evidence.folds == 2
+    other = replace(evidence, labels=np.where(own, (truth + 1) % 3, evidence.labels))
+    first, second = relaxed(graph, evidence, method), relaxed(graph, other, method)
+    assert (first[own] == second[own]).all()
+    assert (first[own] != evidence.text[own]).any()
+    assert (first[~own] != second[~own]).any()
+
+
+def test_a_label_passes_to_a_retweet_but_never_comes_back_from_it():
+    graph = one_target(bare_tweets(3, retweet_of=np.array([-1, 0, 0]), group=np.zeros(3, int)))
+    text = np.tile([0.1, 0.8, 0.1], (3, 1))
+    after = relaxed(graph, Evidence(text, np.array([2, -1, 2]), np.array([0, -1, 1])))
+    assert after[1].argmax() == 2
+    assert after[[0, 2]] == pytest.approx(text[[0, 2]], abs=1e-6)
+
+
+@pytest.mark.parametrize("method", ["learned", PRODUCT])
+@pytest.mark.parametrize("count", [1, 2, 7, 60])
+def test_any_small_graph_gives_probabilities(method, count):
+    graph, evidence, _ = tangle(count, 9 * count, count)
+    evidence.text[0] = [1, 0, 0]
+    assert relaxed(graph, evidence, method).sum(axis=1) == pytest.approx(1, abs=1e-5)
+
+
+def test_strength_is_reported_by_family():
+    graph, truth = loyal_authors(2000)
+    assert Relaxation().fit(graph, guessed(truth)).choices_[-1].strengths.keys() == {Family.AUTHOR}
+
+
+@pytest.mark.parametrize("settings", [{"method": "sum"}, {"damping": 1}, {"max_iter": 0}])
+def test_impossible_settings_are_refused(settings):
+    with pytest.raises(ValueError, match="must be"):
+        Relaxation(**settings).fit(*tangle(5, 9, 0)[:2])
