@@ -14,8 +14,10 @@ class ClassifyConfig(AppConfig):
 
 def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     """Predictions and frozen labels go by cascade. The imports wait, so that no command pays for them at its start."""
+    from classify.results import stored
     from classify.training import parse_cache, runs
 
+    stored.forget(project)
     parse_cache.forget(project.pk, tweet_ids)
     for run in project.runs.visible():
         runs.store_totals(run)

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotate.models import Project
 from classify.models import Model
+from classify.results.stored import count_run
 from classify.training import runs
 from classify.training.borrowing import borrow
 from graph.lending import lend_bearings
@@ -30,4 +31,5 @@ def classify(progress: Progress, *, project_id: int, model_id: int, method: str 
             relaxed = relax_run(text, item_ids, probabilities, method, progress)
             made.append(runs.derive(text, item_ids, relaxed, progress))
         runs.publish(*made)
+    count_run(None, run_id=made[-1].pk)  # Or the first visit to Results would wait for it.
     return {"items": made[-1].item_count, "changed": made[-1].changed_count}

@@ -17,9 +17,10 @@ STYLESHEETS = ("towards.css", "agreement.css", "report.css")
 PAIRS_LISTED = 45
 
 
-def self_contained(template: str, context: dict[str, Any]) -> str:
+def self_contained(template: str, context: dict[str, Any], *more_stylesheets: str) -> str:
     """Render a template that extends agreement/report_base.html."""
-    styles = "".join(Path(str(finders.find(name))).read_text(encoding="utf-8") for name in STYLESHEETS)
+    names = (*STYLESHEETS, *more_stylesheets)
+    styles = "".join(Path(str(finders.find(name))).read_text(encoding="utf-8") for name in names)
     return render_to_string(template, {**context, "styles": styles, "made_at": timezone.now()})
 
 

@@ -1,0 +1,143 @@
+"""Classified items as arrays, so that any share or list is a pass over memory and no scan of the database."""
+
+import io
+from array import array
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+from typing import IO, Any, NamedTuple, TypeVar
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Array = NDArray[Any]
+
+NO_TIME = np.iinfo(np.int32).min
+MOST_COLUMNS = 200
+# A column with more values than this holds ids or free text, and makes no groups.
+MOST_VALUES = 10_000
+LONGEST_VALUE = 300
+REMEMBERED = 256
+
+
+class Row(NamedTuple):
+    item_id: int  # 0 for a typed target, which has no items.
+    tweet_id: int
+    target_id: int
+    group_key: int
+    is_retweet: bool
+    created_at: datetime | None
+    meta: dict[str, Any]
+    probabilities: tuple[float, ...]
+
+
+class _Columns:
+    """Codes the values of each meta column. 0 stands for no value."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, dict[str, int]] = {}
+        self.codes: dict[str, array[int]] = {}
+        self._ungroupable: set[str] = set()
+
+    def add(self, row: int, meta: dict[str, Any]) -> None:
+        for name, value in meta.items():
+            if name not in self.codes:
+                if name in self._ungroupable or len(self.codes) >= MOST_COLUMNS:
+                    continue
+                self.values[name], self.codes[name] = {"": 0}, array("h")
+            values, codes = self.values[name], self.codes[name]
+            text = "" if value is None else str(value)[:LONGEST_VALUE].strip()
+            if len(codes) < row:
+                codes.frombytes(bytes(codes.itemsize * (row - len(codes))))
+            codes.append(values.setdefault(text, len(values)))
+            if len(values) > MOST_VALUES:
+                self._ungroupable.add(name)
+                del self.values[name], self.codes[name]
+
+
+def pack(rows: Iterable[Row]) -> bytes:
+    """Orders the rows by target, and then so that a tweet's duplicates and retweets follow it."""
+    numbers, probabilities, columns = array("q"), array("f"), _Columns()
+    for number, row in enumerate(rows):
+        numbers.extend(row[:5])
+        numbers.append(int(row.created_at.timestamp() // 3600) if row.created_at else NO_TIME)
+        probabilities.extend(row.probabilities)
+        columns.add(number, row.meta)
+    item_ids, tweet_ids, target_ids, group_keys, is_retweet, hours = np.array(numbers).reshape(-1, 6).T
+    _, first_seen, groups = np.unique(group_keys, return_index=True, return_inverse=True)
+    order = np.lexsort((is_retweet, first_seen[groups], target_ids))
+    opens_set = np.ones(len(order), bool)
+    opens_set[1:] = (np.diff(target_ids[order]) != 0) | (np.diff(groups[order]) != 0)
+    targets, starts = np.unique(target_ids[order], return_index=True)
+    arrays: dict[str, Any] = {
+        "item_ids": item_ids[order],
+        "by_item": np.argsort(item_ids[order]),
+        "tweet_ids": tweet_ids[order],
+        "targets": targets,
+        "starts": np.append(starts, len(order)),
+        "sets": np.cumsum(opens_set, dtype=np.int32),
+        # Where the original is missing, its first retweet stands for it.
+        "counts_once": opens_set | (is_retweet[order] == 0),
+        "hours": hours[order].astype(np.int32),
+        "probabilities": np.ascontiguousarray(np.array(probabilities).reshape(-1, 3)[order].T),
+    }
+    arrays["labels"] = arrays["probabilities"].argmax(axis=0).astype(np.int8)
+    names = [name for name, values in columns.values.items() if len(values) > 1]
+    arrays["columns"] = _json_array(names)
+    for number, name in enumerate(names):
+        codes = np.array(columns.codes[name])
+        arrays[f"codes_{number}"] = np.pad(codes, (0, len(order) - len(codes)))[order]
+        arrays[f"values_{number}"] = _json_array(list(columns.values[name]))
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def _json_array(texts: list[str]) -> Array:
+    return np.frombuffer(orjson.dumps(texts), np.uint8)
+
+
+class Classified:
+    """What `pack` wrote. A set is one target's items for a tweet, its duplicates and its retweets."""
+
+    def __init__(self, open_file: Callable[[], IO[bytes]]) -> None:
+        self._open_file = open_file
+        self._remembered: dict[Hashable, Any] = {}
+        with open_file() as file, np.load(file) as arrays:
+            self.item_ids: Array = arrays["item_ids"]
+            self.tweet_ids: Array = arrays["tweet_ids"]
+            self.sets: Array = arrays["sets"]
+            self.counts_once: Array = arrays["counts_once"]
+            self.hours: Array = arrays["hours"]
+            self.labels: Array = arrays["labels"]
+            self.probabilities: Array = arrays["probabilities"]  # A row for each sentiment.
+            self.columns: list[str] = orjson.loads(arrays["columns"].tobytes())
+            self._by_item: Array = arrays["by_item"]
+            starts = arrays["starts"].tolist()
+            self.rows_of: dict[int, slice] = dict(
+                zip(arrays["targets"].tolist(), map(slice, starts, starts[1:]), strict=True)
+            )
+        self.has_retweets = not self.counts_once.all()
+
+    def column(self, name: str) -> tuple[list[str], Array]:
+        """A meta column's values, and each row's position among them."""
+        number = self.columns.index(name)
+        with self._open_file() as file, np.load(file) as arrays:
+            return orjson.loads(arrays[f"values_{number}"].tobytes()), arrays[f"codes_{number}"]
+
+    def find(self, item_ids: Array) -> Array:
+        """Each item's row, or -1."""
+        if not len(self.item_ids):
+            return np.full(len(item_ids), -1)
+        rows = self._by_item.take(np.searchsorted(self.item_ids, item_ids, sorter=self._by_item), mode="clip")
+        return np.where(self.item_ids[rows] == item_ids, rows, -1)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For what follows from these arrays alone, which never change."""
+        value: T | None = self._remembered.get(key)
+        if value is None:
+            if len(self._remembered) >= REMEMBERED:
+                self._remembered.clear()
+            value = self._remembered[key] = compute()
+        return value

@@ -1,0 +1,78 @@
+"""The project's random labelled sample as it stands now, placed among the classified items."""
+
+from functools import cached_property
+
+import numpy as np
+from django.db.models import Count, Q
+
+from annotate.labels import CODES
+from annotate.models import BatchItem, Project
+from annotate.sampling import Frame, in_frame, sampled_labels
+from classify.estimation.shares import FEWEST_LABELS
+from classify.results.classified import Array, Classified
+
+
+class PlacedSample:
+    """One entry for each sampled label whose item was classified, in the order of the items' rows."""
+
+    def __init__(self, project: Project, classified: Classified) -> None:
+        self._classified = classified
+        self._batches = project.batches.filter(frame__isnull=False)
+        batches = list(self._batches.values_list("frame", "source_id"))
+        self._frames: list[Frame] = [frame for frame, _ in batches]
+        # A batch drawn here takes a set of copies as one. A file that was declared random has single items.
+        self.draws_sets = any(source_id is None for _, source_id in batches)
+        sampled = sampled_labels(project) if batches and classified.item_ids[:1].any() else []
+        item_ids = np.array([one.item_id for one in sampled], np.int64)
+        chances = np.array([one.chance for one in sampled])
+        rows = classified.find(item_ids)
+        kept = np.flatnonzero((rows >= 0) & (chances > 0))
+        kept = kept[np.argsort(rows[kept])]
+        self.rows: Array = rows[kept]
+        self.labels: Array = np.array([CODES[one.label] for one in sampled], np.int8)[kept]
+        self.chances: Array = chances[kept]
+        self._stands_for_set: Array = np.zeros(len(kept), bool)
+        if self.draws_sets:
+            imported = BatchItem.objects.filter(batch__in=self._batches.exclude(source=None))
+            # A later import can join two sets that were both drawn. Each label then stands for its own item.
+            _, sets, labels_in_set = np.unique(classified.sets[self.rows], return_inverse=True, return_counts=True)
+            is_imported = np.isin(item_ids[kept], list(imported.values_list("item_id", flat=True)))
+            self._stands_for_set = ~is_imported & (labels_in_set[sets] == 1)
+
+    @cached_property
+    def unanswered(self) -> int:
+        """How many items of open random batches wait for their first answer."""
+        return BatchItem.objects.filter(batch__in=self._batches.filter(is_open=True), item__answer_count=0).count()
+
+    def of_target(self, target_id: int) -> Array:
+        rows = self._classified.rows_of[target_id]
+        return np.arange(*np.searchsorted(self.rows, [rows.start, rows.stop]))
+
+    def members(self, entries: Array) -> tuple[Array, Array]:
+        """Every row that these labels stand for: the label's entry, and the row."""
+        sets, rows, is_set = self._classified.sets, self.rows[entries], self._stands_for_set[entries]
+        starts, stops = rows.copy(), rows + 1
+        starts[is_set] = np.searchsorted(sets, sets[rows[is_set]], "left")
+        stops[is_set] = np.searchsorted(sets, sets[rows[is_set]], "right")
+        sizes = stops - starts
+        return np.repeat(entries, sizes), np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+
+    def last_covered_item(self, target_id: int) -> int:
+        """The target's items up to this id had a chance of being labelled, and later ones had none. 0 for no item."""
+        entries = self.of_target(target_id)
+        if not len(entries):
+            return 0
+        newest = int(self._classified.item_ids[self.rows[entries]].max())
+        reaches = {frame["last_item_id"] for frame in self._frames if in_frame(frame, newest, target_id)}
+        if len(reaches) == 1:
+            return reaches.pop()
+        wider = [frame["last_item_id"] for frame in self._frames_under_way if in_frame(frame, newest, target_id)]
+        return max([min(reaches), *wider])
+
+    @cached_property
+    def _frames_under_way(self) -> list[Frame]:
+        """A wider frame counts once a label falls in its new part, or once its batch has labels enough."""
+        batches = self._batches.annotate(
+            drawn=Count("entries"), answered=Count("entries", filter=Q(entries__item__answer_count__gt=0))
+        )
+        return [batch.frame for batch in batches if batch.frame and batch.answered >= min(batch.drawn, FEWEST_LABELS)]
