@@ -78,6 +78,7 @@ def bar_chart(
     axis_title: str,
     intervals: Sequence[tuple[float, float]] | None = None,
     colours: Sequence[str] | str = ACCENT,
+    width: float = 6.4,
 ) -> str:
     """Horizontal bars, the first on top."""
 
@@ -93,4 +94,4 @@ def bar_chart(
         if all(isinstance(value, int) for value in values):
             axes.locator_params(axis="x", integer=True)
 
-    return chart_svg(draw, height=0.7 + 0.32 * len(names))
+    return chart_svg(draw, width, 0.7 + 0.32 * len(names))

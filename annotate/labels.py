@@ -14,7 +14,7 @@ NAMES = {
     NOT_ABOUT_TARGET: "Not about target",
     CANNOT_TELL: "Cannot tell",
 }
-SYMBOLS = {POSITIVE: "▲", NEUTRAL: "●", NEGATIVE: "▼", NOT_ABOUT_TARGET: "∅", CANNOT_TELL: "?"}
+SYMBOLS = {POSITIVE: "▲", NEUTRAL: "●", NEGATIVE: "▼", NOT_ABOUT_TARGET: "✕", CANNOT_TELL: "?"}
 # Blue against vermilion stays apart under every common colour-vision deficiency. static/towards.css repeats these.
 COLOURS = {
     POSITIVE: "#0072b2",

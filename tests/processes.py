@@ -26,6 +26,7 @@ def wait_until(condition, seconds=90):
 def run_towards(data_folder, *arguments, check=True, **variables):
     """Run a command to its end, on an installation of its own with the embedded database."""
     environment = os.environ | {"TOWARDS_DATA": str(data_folder), "DATABASE_URL": ""} | variables
+    environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE")
     command = [sys.executable, "-m", "towards", *map(str, arguments)]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0 or not check, result.stderr

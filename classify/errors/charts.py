@@ -36,7 +36,7 @@ def calibration_chart(review: Review) -> str:
 
 def causes_chart(project: Project, review: Review) -> str:
     names, counts = zip(*count_causes(project, review)[0], strict=True)
-    return bar_chart(names, counts, "Errors tagged")
+    return bar_chart(names, counts, "Errors tagged", width=5)
 
 
 def curve_chart(curve: LearningCurve) -> str:
@@ -44,12 +44,13 @@ def curve_chart(curve: LearningCurve) -> str:
 
     def draw(axes: "Axes") -> None:
         for key, name, colour in (("macro_f1", "Macro-F1", ACCENT), ("accuracy", "Accuracy", INK)):
+            style = "-" if key == "macro_f1" else "--"
             estimates = [point[key] for point in curve.points]
             value, low, high = (
                 [100 * (each["value"] if each[end] is None else each[end]) for each in estimates]
                 for end in ("value", "low", "high")
             )
-            axes.plot(sizes, value, color=colour, marker="o", markersize=4, label=name)
+            axes.plot(sizes, value, style, color=colour, marker="o", markersize=4, label=name)
             axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
         axes.set(xlim=(0, None), xlabel="Labels", ylabel="Held-out score (%), 95% interval")
         axes.grid()
