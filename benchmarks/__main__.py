@@ -13,7 +13,18 @@ import django
 from benchmarks.measuring import Result
 from towards.upgrading import migrate
 
-NAMES = ("accuracy", "graph", "labelling", "agreement", "shares", "words", "files", "pages")
+NAMES = (
+    "accuracy",
+    "classifying",
+    "graph",
+    "labelling",
+    "agreement",
+    "mislabelled",
+    "shares",
+    "words",
+    "files",
+    "pages",
+)
 
 
 def describe(result: Result) -> str:
