@@ -1,6 +1,6 @@
 """The tweets behind a figure."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from annotate.statistics.pairs import shared
 from annotate.statistics.people import against_consensus, others_tallies
 
 PAGE_SIZE = 25
+NAMED = 5  # An item with more answers than this has them counted.
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,14 @@ def page_of_items(study: Study, listing: Listing, query: QueryDict) -> dict[str,
     page, answers = page_by_key(items, query, size=PAGE_SIZE), study.answers
     names = dict(study.project.annotators.values_list("pk", "name"))
 
-    def answers_to(item: Item) -> tuple[list[tuple[Annotator, str]], list[tuple[str, list[str]]]]:
+    def answers_to(item: Item) -> tuple[list[tuple[str, str]], list[tuple[str, int]]]:
         span = slice(*np.searchsorted(answers.item, [item.pk, item.pk + 1]))
         given = dict(zip(answers.annotator[span].tolist(), answers.code[span].tolist(), strict=True))
-        named = [(annotator, ANSWERS[given.pop(annotator.pk)]) for annotator in listing.beside]
-        codes = sorted(set(given.values()))
-        return named, [(ANSWERS[code], [names[who] for who in given if given[who] == code]) for code in codes]
+        by_name = [one.pk for one in listing.beside] or (
+            sorted(given, key=names.__getitem__) if len(given) <= NAMED else []
+        )
+        named = [(names[who], ANSWERS[given.pop(who)]) for who in by_name]
+        return named, [(ANSWERS[code], count) for code, count in sorted(Counter(given.values()).items())]
 
     return {"listing": listing, "page": page, "rows": [(item, *answers_to(item)) for item in page.rows]}
 

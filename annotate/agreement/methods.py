@@ -3,6 +3,7 @@
 from annotate.agreement.adjudication import FinalLabels
 from annotate.agreement.readings import with_interval
 from annotate.agreement.selection import Selection
+from annotate.labels import NAMES
 from annotate.models import Project
 from annotate.statistics.bootstrap import DRAWS
 from annotate.statistics.overall import Overall
@@ -18,8 +19,8 @@ def methods_paragraph(project: Project, selection: Selection, found: Overall, fi
     sentences = [
         "The labels come from an invented demo, and are model-labelled." if project.is_demo else "",
         f"These figures cover {selection.scope}." if selection.scope else "",
-        "Each item, a post paired with a target, was labelled as positive, neutral or negative towards that target, "
-        "as not about it, or as impossible to tell.",
+        "An item is a post paired with a target, and an answer is one of five: positive, neutral, negative, not about "
+        "the target, or cannot tell.",
         *(_agreement(selection, found) if found.items else ["No item has two independent answers to compare."]),
         _final_labels(project, selection, final),
     ]
@@ -38,6 +39,8 @@ def _agreement(selection: Selection, found: Overall) -> list[str]:
         f"Over {scale}, raw agreement was {with_interval(found.raw_agreement, as_percent=True)}, Krippendorff’s "
         f"nominal alpha was {_or_undefined(found)} and Gwet’s AC1 was {with_interval(found.gwet_ac1)}.",
     ]
+    if unused := [f"“{NAMES[one.label].lower()}”" for one in found.classes if not one.answers]:
+        sentences.insert(1, f"None of these answers was {' or '.join(unused)}.")
     if (ordinal := found.alpha_ordinal).value is not None:
         sentences.append(
             f"Ordinal alpha over the three sentiments was {with_interval(ordinal)} on {counted(ordinal.items, 'item')}."

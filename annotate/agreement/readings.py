@@ -59,7 +59,7 @@ def verdict(alpha: Figure) -> str:
     elif alpha.value >= TENTATIVE:
         sentence, floor, ceiling = "These labels support tentative conclusions", TENTATIVE, RELIABLE
     else:
-        sentence, floor, ceiling = "One person’s answer is too unreliable to stand alone", -1.0, TENTATIVE
+        sentence, floor, ceiling = "A label from just one person is not reliable here", -1.0, TENTATIVE
     if alpha.low is not None and alpha.low < floor:
         return f"{sentence}, though the interval reaches below {floor}."
     if alpha.high is not None and ceiling < min(alpha.high, 1):

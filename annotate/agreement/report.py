@@ -1,6 +1,7 @@
 """The figures to take away: one HTML file that needs nothing else, or plain values."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def agreement_report(study: Study) -> str:
     context = {
         "project": study.project,
         "study": study,
-        "charts": {name: draw(study) for name, draw in CHARTS.items()} if study.overall.items else {},
+        "charts": {name: partial(draw, study) for name, draw in CHARTS.items()},
         "pairs": study.pairs[:PAIRS_LISTED],
         "people_drawn": PEOPLE_DRAWN,
     }

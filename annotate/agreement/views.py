@@ -31,7 +31,7 @@ def _page(request: MemberRequest, study: Study, name: str, context: dict[str, An
 @for_members(Role.ADJUDICATOR)
 def overview(request: MemberRequest, project: Project) -> HttpResponse:
     study = _study(request, project)
-    busiest = study.annotators[:BLOCK]
+    busiest = sorted(study.annotators[:BLOCK], key=str)
     context = {
         "grid": kappa_grid(study.answers, busiest, busiest),
         "people": study.people_by("influence")[:BLOCK],

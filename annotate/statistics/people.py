@@ -89,6 +89,8 @@ def people(answers: Answers) -> list[Person]:
     blocks, block = np.unique(group * len(annotators) + who, return_inverse=True)
     gaps = (np.bincount(block, column, len(blocks)) for column in (own - expected).T)
     variance = np.column_stack([np.bincount(blocks % len(annotators), gap**2, len(annotators)) for gap in gaps])
+    # Someone who never gives a rare answer shows no spread at all, though chance alone would have given them some.
+    variance = np.maximum(variance, per_person(expected * (1 - expected)))
     clarity = np.nan_to_num(ratio(np.abs(given - usual), np.sqrt(variance)))
     clarity[np.maximum(given, usual) < LEAN_FACTOR * np.minimum(given, usual)] = 0
 

@@ -24,7 +24,8 @@ def selected_url(context: template.Context, url_name: str, *args: object, **quer
 @register.simple_tag(takes_context=True)
 def selected_tab(context: template.Context, text: str, url_name: str) -> SafeString:
     url = selected_url(context, url_name)
-    is_current = url.partition("?")[0] == context["request"].path
+    # The first part after agreement/ names the tab, so a person's page marks the one that lists them.
+    is_current = url.partition("?")[0].split("/")[:5] == context["request"].path.split("/")[:5]
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if is_current else "false", text)
 
 

@@ -41,3 +41,10 @@ def test_one_much_retweeted_difference_is_no_lean():
 def test_like_minded_people_are_seldom_said_to_lean():
     everyone = [person for seed in range(40) for person in people(answers(random_table(seed)))]
     assert sum(person.lean is not None for person in everyone) < 0.03 * len(everyone)
+
+
+def test_missing_a_rare_answer_in_a_crowd_is_no_lean():
+    # One of twenty cannot tell on each item, and it is never the first: luck explains that over 40 items.
+    codes = np.zeros((40, 20), int)
+    codes[np.arange(40), 1 + np.arange(40) % 19] = 4
+    assert people(answers(codes))[0].lean is None
