@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from django.db import transaction
+from django.db.models import F
 
 from annotate.bulk import chunks
 from annotate.models import Project, Target
 from classify.evidence.models import ExtendedTerm
 from classify.jiang.association import IN_TWEET, find_terms
 from classify.jiang.examples import Spans
-from classify.jiang.extended_targets import ADDED, LONGEST_TERM, STRUCK, Terms
+from classify.jiang.extended_targets import ADDED, HEAD_NOUN, KINDS, LONGEST_TERM, PMI, STRUCK, Terms
 from classify.linguistics.parses import Parse
 from classify.linguistics.tokens import tokenise
 from jobs.errors import UserError
@@ -45,7 +46,25 @@ def terms_of(project: Project) -> Terms:
     return dict(terms)
 
 
-def add_terms(target: Target, typed: str) -> None:
+def by_kind(target: Target) -> list[tuple[str, str, list[ExtendedTerm]]]:
+    """Each kind that has terms: its key, its name and its terms, strongest first."""
+    found = defaultdict(list)
+    for term in target.terms.order_by(F("pmi").desc(nulls_last=True), "-tweets", "text"):
+        found[term.kind].append(term)
+    return [(kind, KINDS[kind], found[kind]) for kind in (ADDED, PMI, HEAD_NOUN, *IN_TWEET) if found[kind]]
+
+
+def edit(target: Target, add: str = "", strike: str = "", restore: str = "") -> None:
+    if strike:
+        target.terms.filter(text=strike, kind=ADDED).delete()
+        target.terms.filter(text=strike).update(is_struck=True)
+    elif restore:
+        target.terms.filter(text=restore).update(is_struck=False)
+    else:
+        _add(target, add)
+
+
+def _add(target: Target, typed: str) -> None:
     """Add the terms, which have commas between them. One that was struck out or found before becomes the owner's."""
     terms = [[token.word for token in tokenise(term)] for term in typed.split(",")]
     if not any(terms):
@@ -57,10 +76,3 @@ def add_terms(target: Target, typed: str) -> None:
             target.terms.update_or_create(text=" ".join(words), defaults={"kind": ADDED, "is_struck": False})
         if target.terms.filter(kind=ADDED).count() > MOST_ADDED:
             raise UserError(f"A target can have {MOST_ADDED} added terms. Remove some first.")
-
-
-def set_struck(target: Target, text: str, is_struck: bool) -> None:
-    """An added term that is struck out is simply gone."""
-    if is_struck:
-        target.terms.filter(text=text, kind=ADDED).delete()
-    target.terms.filter(text=text).update(is_struck=is_struck)

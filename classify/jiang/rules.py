@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from classify.jiang.content import Features
 from classify.jiang.tree import ADJECTIVES, ADVERBS, NOUNS, TARGET, VERBS, Tree
+from classify.linguistics.word_tables import adjectives
 
 # The paper's seven negations. The seventh, "n't", has been normalised to "not".
 NEGATIONS = frozenset({"not", "no", "never", "neither", "seldom", "hardly"})
@@ -54,7 +55,11 @@ def rule_features(tree: Tree, fired: list[Arc]) -> Features:
 
 
 def is_negated(tree: Tree, node: int) -> bool:
-    return any(tree.words[child] in NEGATIONS for child in tree.children[node])
+    """Whether a negation modifies the word, or the one before it in "does not work or charge"."""
+    head = tree.heads[node]
+    shares = tree.deps[node] == "conj" and any(tree.words[cc] in ("or", "nor") for cc in tree.dependents(head, "cc"))
+    modifiers = tree.children[node] + tree.children[head] if shares else tree.children[node]
+    return any(tree.words[modifier] in NEGATIONS for modifier in modifiers)
 
 
 def _around(tree: Tree, target: int) -> Iterator[tuple[int, int, bool]]:
@@ -112,4 +117,7 @@ def _lone_word(tree: Tree, sentence: int) -> int | None:
         for node in range(first, stop)
         if tree.deps[node] and tree.words[node][0].isalnum() and tree.tags[node] not in ADVERBS
     ]
-    return words[0] if len(words) == 1 and tree.tags[words[0]] in CAN_STAND_ALONE else None
+    # With nothing around it, the tagger often takes an adjective for a name.
+    if len(words) == 1 and (tree.tags[words[0]] in CAN_STAND_ALONE or tree.words[words[0]] in adjectives()):
+        return words[0]
+    return None

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from classify.linguistics import parses, pipeline
 from classify.linguistics.parses import Parse
-from classify.linguistics.spelling import stem
+from classify.linguistics.spelling import COMMON, frequency, stem
 from classify.linguistics.tokens import Token, tokenise
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _parse_here(texts: Sequence[str]) -> list[Parse]:
     with _one_at_a_time:
         nlp = _load(pipeline.fetch())
         with nlp.memory_zone():  # or spaCy keeps every word that it has ever seen
-            docs = (_doc(nlp, [tokens[index] for index in inside]) for _, tokens, inside in pieces)
+            docs = (_doc(nlp, tweet.text, [tokens[index] for index in inside]) for tweet, tokens, inside in pieces)
             for (tweet, _, inside), doc in zip(pieces, nlp.pipe(docs, batch_size=CHUNK), strict=True):
                 _fill(tweet, inside, doc)
     return parsed
@@ -124,16 +124,32 @@ def _unparsed(text: str, tokens: list[Token]) -> Parse:
     return Parse(text, starts, ends, words, words.copy(), tags, list(range(len(tokens))), [""] * len(tokens), [])
 
 
-def _doc(nlp: "Language", tokens: list[Token]) -> "Doc":
+def _doc(nlp: "Language", text: str, tokens: list[Token]) -> "Doc":
     """Spacing follows print, not the tweet, so that how a text was spaced or tokenised does not change its parse."""
     from spacy.tokens import Doc
 
-    words = [token.shown for token in tokens]
+    opens = [True, *(_opens_sentence(text, *pair) for pair in pairwise(tokens))]
+    words = [
+        token.word if first and _is_ordinary(token) else token.shown for token, first in zip(tokens, opens, strict=True)
+    ]
     spaces = [
         following.shown not in CLOSERS and not ("-" in (token.shown, following.shown) and token.end == following.start)
         for token, following in pairwise(tokens)
     ]
-    return Doc(nlp.vocab, words=words, spaces=[*spaces, False])
+    return Doc(nlp.vocab, words=words, spaces=[*spaces, False], sent_starts=[first or None for first in opens])
+
+
+def _opens_sentence(text: str, before: Token, token: Token) -> bool:
+    """A capital after an end mark, a line break or an emoticon. The parser finds the other boundaries itself."""
+    if not token.shown[0].isupper():
+        return False
+    between = text[before.end : token.start]
+    return before.shown in ("!", "?") or "\n" in between or (bool(between.strip()) and token.word != "i")
+
+
+def _is_ordinary(token: Token) -> bool:
+    """A common word whose capital, at the start of a sentence, the tagger would take for a name's."""
+    return token.word != "i" and frequency(token.word) > COMMON
 
 
 def _fill(tweet: Parse, inside: list[int], doc: "Doc") -> None:

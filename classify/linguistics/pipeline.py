@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import platformdirs
@@ -50,7 +51,8 @@ def install(folder: Path) -> None:
     """The folder appears by one rename, so it is whole or absent, whoever else is fetching it."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         try:
-            asyncio.run(asyncio.wait_for(download(Path(scratch)), TIMEOUT_SECONDS))
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
+                thread.submit(asyncio.run, asyncio.wait_for(download(Path(scratch)), TIMEOUT_SECONDS)).result()
         except Exception as error:  # rattler's errors share no base class
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise PipelineError(

@@ -16,9 +16,10 @@ SHORTHAND = {
 }  # fmt: skip
 # Spellings by ear and slips of the finger. General edit distance would turn unknown names into common words.
 RESPELLINGS = {"u(?=[vm]e)": "o", "z$": "s", "in$": "ing", "ie": "ei", "ei": "ie", r"(.)\1$": r"\1"}
-UNCOMMON = -13.0
+# Log-probabilities of a word in general text.
+COMMON, UNCOMMON = -12.0, -13.0
 # How much likelier another spelling must be before it replaces what was written.
-CLEARLY_LIKELIER = math.log(50)
+CLEARLY_LIKELIER = math.log(30)
 LONGEST_WORD = 24
 STRETCH = re.compile(r"([^\W\d])\1{2,}")
 STEMS_MISSED = {"'s": "be", "does": "do"}

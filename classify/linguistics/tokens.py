@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from classify.linguistics.spelling import UNCOMMON, frequency, normalise
+from classify.linguistics.spelling import COMMON, frequency, normalise
 
 # Tags of the tokens that the parser never sees. They stand outside the tree.
 URL, RETWEET, EMOTICON, HASHTAG, HANDLE = "URL", "RT", "EMO", "HASHTAG", "HANDLE"
@@ -32,7 +32,7 @@ TOKEN = re.compile(
             "clitic": rf"(?:(?<=\w){APOSTROPHE}|(?<=\w )(?:' ?|` ))(?i:s|m|re|ve|ll|d)\b",
             "joined": r"(?i:im|ive|youre|theyre|thats|hes|shes)\b",
             "number": r"\d+(?:[.,:]\d+)+",
-            "initials": r"(?:[A-Za-z]\.){2,}",
+            "initials": r"(?:[A-Za-z]\.){2,}(?:[A-Z]\b)?|[A-Z]\.[A-Z]\b",
             "word": rf"(?:\$(?=[A-Za-z]))?{LETTER}+",
             "run": r"[!?]{2,}|\.(?: ?\.)+|-{2,}|''|``",
             "mark": r"[^\s\x00-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]",
@@ -112,7 +112,7 @@ def _shown(written: str, word: str) -> str:
     """The parser learned from edited prose, where capitals mark names and never shouting."""
     if word == "i":
         return "I"
-    if written.isupper() and len(written) > 1 and frequency(word) > UNCOMMON + 2 and word != "us":
+    if written.isupper() and len(written) > 1 and frequency(word) > COMMON and word != "us":
         return word
     if written.lower() == word:
         return written

@@ -34,6 +34,11 @@ def clusters() -> dict[str, int]:
     return _extract("clusters-1", _common_clusters)
 
 
+@cache
+def adjectives() -> frozenset[str]:
+    return frozenset(_read("lemma_index")["adj"])
+
+
 def _read(name: str) -> dict[str, Any]:
     return orjson.loads(gzip.decompress((files("spacy_lookups_data") / "data" / f"en_{name}.json.gz").read_bytes()))
 
