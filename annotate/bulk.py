@@ -36,3 +36,18 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
     assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", list(rows))
+
+
+def insert_and_number(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sequence[int]:
+    """As `insert_rows`, and returns the new rows' ids."""
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            numbering = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
+            cursor.execute(numbering, [model._meta.db_table, len(rows)])
+            ids = [pk for (pk,) in cursor.fetchall()]
+            insert_rows(model, ("id", *columns), ((pk, *row) for pk, row in zip(ids, rows, strict=True)))
+            return ids
+        # Nobody else writes during a transaction, so the ids follow one another.
+        insert_rows(model, columns, rows)
+        last = cursor.execute("SELECT last_insert_rowid()").fetchone()[0]
+        return range(last - len(rows) + 1, last + 1)

@@ -34,6 +34,12 @@ def disagreement(answers: list[str]) -> float:
     return (differing_pairs + counts[POSITIVE] * counts[NEGATIVE]) / (len(answers) * (len(answers) - 1))
 
 
+def first_labels(answers: list[str], rule: str) -> tuple[str, str, str, int, float]:
+    """The COLUMNS of an item that is stored together with its first answers."""
+    label, source = consensus(answers, rule)
+    return label, source, label, len(answers), disagreement(answers)
+
+
 def refresh_final_labels(project: Project, item_ids: Iterable[int]) -> None:
     """Call after any change to these items' judgments or decisions, in the same transaction."""
     for chunk in chunks(item_ids):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
@@ -56,7 +57,7 @@ class MentionFinder:
             if around is None:
                 if is_spaced and _stands_alone(text, start, end):
                     spans.append((start - 1 if any(start - 1 == span[0] for span in enclosures) else start, end))
-            elif text[around[0]] in "@#" and _is_part_of_tag(text, (start, end), around):
+            elif text[around[0]] in "@#" and _is_part_of_tag(text[slice(*around)], start - around[0], end - around[0]):
                 spans.append(around)
         return _merged(spans)
 
@@ -78,14 +79,13 @@ def _is_seam(text: str, offset: int) -> bool:
     return before.isdigit() != here.isdigit() or (here.isupper() and (before.islower() or after.islower()))
 
 
-def _is_part_of_tag(text: str, name: Span, tag: Span) -> bool:
-    (start, end), (tag_start, tag_end) = name, tag
-
+@lru_cache(maxsize=4096)
+def _is_part_of_tag(tag: str, start: int, end: int) -> bool:
     def is_separate(offset: int, rest: str) -> bool:
         is_long_name_beside_word = end - start >= _DISTINCTIVE_LENGTH and len(rest) >= 3
-        return _is_seam(text, offset) or bool(_TAG_WORD.fullmatch(rest)) or is_long_name_beside_word
+        return _is_seam(tag, offset) or bool(_TAG_WORD.fullmatch(rest)) or is_long_name_beside_word
 
-    return is_separate(start, text[tag_start + 1 : start]) and is_separate(end, text[end:tag_end])
+    return is_separate(start, tag[1:start]) and is_separate(end, tag[end:])
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -1,6 +1,7 @@
 """The `towards` command, which is also `manage.py`."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -9,6 +10,8 @@ LEAVE_DATABASE_ALONE = {"help", "version", "check", "makemigrations", "showmigra
 
 
 def main() -> None:
+    # Jobs make rows by the thousand and few cycles. Collecting every 700 objects took a seventh of an import's time.
+    gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "towards.settings"
     import django
     from django.core.management import execute_from_command_line

@@ -52,33 +52,23 @@ class Judgments:
         if (answer := (item, annotator_id, label)) not in self.history:
             self.history.add(answer)
             self.new.append(answer)
+            item.answers[annotator_id] = label
 
     def write(self) -> None:
-        latest = {(item, who): label for item, who, label in self.new}
         replaced = [
-            (False, is_blind and key[0].is_reviewed, pk)
-            for key in latest
-            for pk, is_blind in self.standing.get(key, ())
+            (False, is_blind and item.is_reviewed, pk)
+            for (item, who), earlier in self.standing.items()
+            if who in item.answers
+            for pk, is_blind in earlier
         ]
         update_rows(Judgment, ("is_current", "is_blind"), replaced)
-        project_id, source_id = self.source.project_id, self.source.pk
-        insert_rows(
-            Judgment,
-            ("project_id", "source_id", "item_id", "annotator_id", "label", "is_current", "is_blind"),
-            [
-                (
-                    project_id,
-                    source_id,
-                    item.pk,
-                    who,
-                    label,
-                    last := latest[item, who] == label,
-                    last and not item.is_reviewed,
-                )
-                for item, who, label in self.new
-            ],
-        )
-        for pks in chunks({item.pk for item, _ in latest}):
+        origin, rows = (self.source.project_id, self.source.pk), []
+        for item, who, label in self.new:
+            is_current = item.answers[who] == label
+            rows.append((*origin, item.pk, who, label, is_current, is_current and not item.is_reviewed))
+        columns = ("project_id", "source_id", "item_id", "annotator_id", "label", "is_current", "is_blind")
+        insert_rows(Judgment, columns, rows)
+        for pks in chunks(item.pk for item in self.labelled if item.answers and not item.is_new):
             answers_changed(self.source.project, pks)
 
 

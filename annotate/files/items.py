@@ -1,12 +1,14 @@
 """The items of one chunk of a file."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 import orjson
 
-from annotate.bulk import chunks, insert_rows
+from annotate.bulk import chunks, insert_and_number
 from annotate.files.tweets import Known
+from annotate.final_labels import COLUMNS as LABEL_COLUMNS
+from annotate.final_labels import first_labels
 from annotate.mentions import MentionFinder, name_key
 from annotate.models import Import, Item, Target
 from annotate.readers.record import Record, RowError, Span
@@ -17,9 +19,16 @@ class KnownItem:
     # 0 until it is stored.
     pk: int
     is_given: bool
+    # Only for an item that this chunk adds.
     spans: list[Span] | None = None
     # It has answers, and a reviewer has seen a model's: a new answer may be a correction that the model prompted.
     is_reviewed: bool = False
+    # The latest label that this chunk adds, by annotator.
+    answers: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def is_new(self) -> bool:
+        return self.spans is not None
 
 
 @lru_cache(maxsize=4096)
@@ -91,21 +100,16 @@ class Items:
     def write(self) -> None:
         Target.objects.bulk_create([target for target in self.by_key.values() if target.pk is None])
         target_ids = {target.key: target.pk for target in self.by_key.values()}
-        new = {(tweet.pk, target_ids[key]): item for (tweet, key), item in self.known.items() if not item.pk}
-        project_id, source_id = self.source.project_id, self.source.pk
-        insert_rows(
-            Item,
-            ("project_id", "source_id", "tweet_id", "target_id", "is_given", "spans"),
-            [
-                (project_id, source_id, *ids, item.is_given, orjson.dumps(item.spans).decode())
-                for ids, item in new.items()
-            ],
-        )
-        for pks in chunks({tweet_id for (tweet_id, _), item in new.items() if item.is_given}):
-            for tweet_id, target_id, pk in Item.objects.filter(tweet_id__in=pks).values_list(
-                "tweet_id", "target_id", "pk"
-            ):
-                if item := new.get((tweet_id, target_id)):
-                    item.pk = pk
+        rule = self.source.project.final_label_rule
+        label_columns = cache(lambda *answers: first_labels(list(answers), rule))
+        new = [(tweet.pk, target_ids[key], item) for (tweet, key), item in self.known.items() if item.is_new]
+        origin = (self.source.project_id, self.source.pk)
+        rows = [
+            (*origin, *ids, item.is_given, orjson.dumps(item.spans).decode(), *label_columns(*item.answers.values()))
+            for *ids, item in new
+        ]
+        columns = ("project_id", "source_id", "tweet_id", "target_id", "is_given", "spans", *LABEL_COLUMNS)
+        for (_, _, item), pk in zip(new, insert_and_number(Item, columns, rows), strict=True):
+            item.pk = pk
         for pks in chunks(self.now_given):
             Item.objects.filter(pk__in=pks).update(is_given=True)

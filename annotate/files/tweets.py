@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 from django.db import connection
 
-from annotate.bulk import chunks, insert_rows, update_rows
+from annotate.bulk import chunks, insert_and_number, update_rows
 from annotate.corpus.search import index_tweets
 from annotate.files.groups import is_retweet, own_key
 from annotate.files.receipt import Receipt
@@ -95,13 +95,10 @@ class Tweets:
     def write(self) -> None:
         changed = [(known, known.record) for known in self.known.values() if known.record]
         promoted = [(known, record) for known, record in changed if known.pk]
-        new = {record.id: (known, record) for known, record in changed if not known.pk}
-        insert_rows(
-            Tweet, (*COLUMNS, "project_id"), [(*self._row(*pair), self.source.project_id) for pair in new.values()]
-        )
-        for post_ids in chunks(new):
-            for post_id, pk in self.stored.filter(post_id__in=post_ids).values_list("post_id", "pk"):
-                new[post_id][0].pk = pk
+        new = [(known, record) for known, record in changed if not known.pk]
+        rows = [(*self._row(known, record), self.source.project_id) for known, record in new]
+        for (known, _), pk in zip(new, insert_and_number(Tweet, (*COLUMNS, "project_id"), rows), strict=True):
+            known.pk = pk
         if promoted:
             rows = [(*self._row(known, record), self._earlier(known), known.pk) for known, record in promoted]
             update_rows(Tweet, (*COLUMNS, "context_source_id"), rows)

@@ -151,7 +151,7 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
         if all(free[header] == free[named[0]] for header in named):
             return named[:1]
     prose = [header for header in free if words[header] >= 3 and not _mostly(texts[header], _is_time)]
-    return named or [header for header in free if keys[header].endswith("text") and words[header] > 1] or prose
+    return named or [header for header in free if keys[header].endswith("text") and words[header]] or prose
 
 
 def _mostly(values: Sequence[Any], test: Any) -> bool:

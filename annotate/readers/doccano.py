@@ -13,7 +13,8 @@ OWN_KEYS = (*LABEL_KEYS, "relations", "Comments")
 
 def recognises(value: dict[str, Any]) -> bool:
     has_text = isinstance(value.get("text", value.get("data")), str)
-    return has_text and any(isinstance(value.get(key), list) for key in LABEL_KEYS)
+    is_plain = isinstance(value.get("label"), str | int | float)
+    return has_text and not is_plain and any(isinstance(value.get(key), list) for key in LABEL_KEYS)
 
 
 def rows(line: int, value: dict[str, Any], file_name: str) -> Iterator[Row]:

@@ -1,11 +1,13 @@
 """Ids, and what spreadsheets do to them: they keep fifteen digits of a number, and X's ids have nineteen."""
 
 import re
+import unicodedata
 from typing import Any
 
 KEPT_DIGITS = 15
 SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d\d?|\d[.,]\d+[eE]\d\d?")
 WITH_POINT = re.compile(r"(\d+)[.,]0+")
+GROUPED = re.compile(r"\d{1,3}([,.'\s])\d{3}(\1\d{3}){2,}")
 STATUS_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status(?:es)?/(\d+)\S*")
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "nat", "-"})
 
@@ -16,7 +18,9 @@ def clean_id(value: Any) -> str | None:
         return None if abs(value) >= 10**KEPT_DIGITS else f"{value:.{KEPT_DIGITS}g}"
     written = "" if value is None else str(value).strip()
     if written.isdigit():
-        return written
+        return written if written.isascii() else unicodedata.normalize("NFKC", written)
+    if GROUPED.fullmatch(written):
+        return re.sub(r"\D", "", written)
     if written.lower() in MISSING:
         return ""
     if SCIENTIFIC.fullmatch(written):

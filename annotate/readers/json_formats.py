@@ -9,7 +9,7 @@ from annotate.readers import bluesky, doccano, jetstream, label_studio, mastodon
 from annotate.readers.columns import NAMES, name_key
 from annotate.readers.containers import Part
 from annotate.readers.json_values import values
-from annotate.readers.record import TWEET_FIELDS, Entry, FileError, Note, Rejection, Row, RowError
+from annotate.readers.record import Entry, FileError, Note, Rejection, Row, RowError
 
 PLAIN = "JSON"
 NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon)
@@ -82,7 +82,7 @@ class JsonFile:
 
 
 def _format_of(value: dict[str, Any]) -> ModuleType | None:
-    if all(field in value for field in TWEET_FIELDS):
+    if not value.keys().isdisjoint(("reply_to", "retweet_of", "quote_of")):
         return None
     return next((module for module in (*TOOLS, *NETWORKS) if module.recognises(value)), None)
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import orjson
@@ -13,8 +12,11 @@ from annotate.readers.containers import BLOCK, Part
 from annotate.readers.record import FileError, Rejection
 
 ASSIGNMENT = re.compile(r"\s*(window\.YTD\.(\w+)\.part\d+|Grailbird\.data\.\w+)\s*=")
-START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]]|$))')
-BETWEEN = re.compile(r"[\s,\[\]]*")
+# A comment, or the fence around something copied from a README.
+REMARK = r"(?:```|//)[^\r\n]*+"
+START = re.compile(rf'(?:\s|{REMARK})*+(\{{\s*["}}]|\[\s*([\[{{\]]|$))')
+BETWEEN = re.compile(rf"(?:[\s,\[\]]|{REMARK})*+")
+WHOLE_LINE = re.compile(r'\{"\w[^\r\n]*\}\s*$')
 # Python writes NaN for a missing number, and scrapers leave tabs unescaped.
 LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
@@ -23,34 +25,44 @@ Value = tuple[int, Any]
 
 def is_json(head: str) -> bool:
     """A file of JSON Lines may start in the middle of one."""
-    return bool(START.match(head) or ASSIGNMENT.match(head) or re.match(r'[^\n]*\n\{"[^\n]*\}\r?\n\{"', head))
+    return bool(START.match(head) or ASSIGNMENT.match(head) or any(map(WHOLE_LINE.match, head.split("\n", 3)[1:3])))
 
 
 def values(part: Part) -> Iterator[Value | Rejection]:
     """Each value with the number of the line on which it starts."""
     with part.text() as text:
         head = text.read(BLOCK)
-    lines = [line.rstrip() for line in islice(filter(str.strip, re.split(r"[\r\n]", head, maxsplit=20)), 10)]
-    if ASSIGNMENT.match(head) or head.lstrip().startswith("["):
-        return _from_document(part)
-    one_each = lines[0].endswith("}") or sum(line.startswith('{"') for line in lines) > 1
-    return _from_lines(part) if one_each or not START.match(head) else _from_document(part)
+    start = START.match(head)
+    if not start:
+        return _from_document(part) if ASSIGNMENT.match(head) else _from_lines(part)
+    first, *later = re.split(r"[\r\n]+", head[start.start(1) :], maxsplit=10)
+    one_each = first.rstrip().endswith("}") or any(line.startswith('{"') for line in later)
+    return _from_lines(part) if first.startswith("{") and one_each else _from_document(part)
 
 
 def _from_lines(part: Part) -> Iterator[Value | Rejection]:
     for number, line in enumerate(part.lines(), 1):
-        if not line.isspace():
+        if not line.isspace() and not line.startswith(("```", "//")):
             try:
-                yield number, _loads(line)
+                yield from [(number, value) for value in _loads(line)]
             except (ValueError, RecursionError) as error:
                 yield Rejection(number, _reason(error), line)
 
 
-def _loads(line: str) -> Any:
+def _loads(line: str) -> Iterator[Any]:
+    """A line holds several values where a script forgot the line breaks."""
     try:
-        return orjson.loads(line)
+        yield orjson.loads(line)
     except orjson.JSONDecodeError:
-        return LENIENT.decode(line.strip().removesuffix(","))
+        position = len(line) - len(line.lstrip())
+        while position < len(line):
+            value, position = LENIENT.raw_decode(line, position)
+            position = _next_value(line, position)
+            yield value
+
+
+def _next_value(text: str, position: int) -> int:
+    return found.end() if (found := BETWEEN.match(text, position)) else position
 
 
 def _from_document(part: Part) -> Iterator[Value | Rejection]:
@@ -59,7 +71,7 @@ def _from_document(part: Part) -> Iterator[Value | Rejection]:
         position = found.end() if (found := ASSIGNMENT.match(buffer)) else 0
         line, counted = 1, 0
         while True:
-            start = BETWEEN.match(buffer, position).end()  # type: ignore[union-attr]
+            start = _next_value(buffer, position)
             line, counted = line + buffer.count("\n", counted, start), start
             try:
                 value, position = LENIENT.raw_decode(buffer, start)

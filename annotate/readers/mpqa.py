@@ -61,7 +61,9 @@ def _as_counted(raw: bytes, sentences: list[Span]) -> str:
     MPQA documents them as bytes, but its few files that are not ASCII count characters. Sentences end before a space.
     """
     readings = raw.decode("ascii", "surrogateescape"), raw.decode(errors="replace")
-    return max(readings, key=lambda text: sum(text[end : end + 1].isspace() or end == len(text) for _, end in sentences))
+    return max(
+        readings, key=lambda text: sum(text[end : end + 1].isspace() or end == len(text) for _, end in sentences)
+    )
 
 
 def _sentence(raw: str, spans: list[Span]) -> tuple[str, list[Span]]:

@@ -44,7 +44,7 @@ def to_record(row: Row, survey: Survey) -> Record:
         elif role == "annotator":
             annotator = _name(_plain(value, role))
         elif role in ("label", ANSWERS):
-            labels.append((_name(header) if role == ANSWERS else "", _plain(value, "label")))
+            labels.append((_name(header) if role == ANSWERS else "", value))
         elif role == "words":
             words = _spans(value)
         elif role == CONTEXT:
@@ -52,7 +52,7 @@ def to_record(row: Row, survey: Survey) -> Record:
     if not (record.text or "").strip() and not row.post:
         _allow_no_text(record, survey)
     for name, value in labels:
-        if label := _meaning(value, survey):
+        if label := _meaning(_plain(value, "label"), survey):
             record.answers.append(Answer(name or annotator, label))
     if words is not None:
         record.answers.append(Answer(annotator, words=words))
@@ -105,9 +105,12 @@ def _spans(value: Any) -> list[Span] | None:
         pairs = json.loads(value) if isinstance(value, str) else value
         if pairs is None:
             return None
-        spans = {(start, end) for start, end in pairs}
-        if isinstance(pairs, list) and all(type(offset) is int for span in spans for offset in span):
-            return sorted(spans)
+        if isinstance(pairs, list) and all(isinstance(pair, list) for pair in pairs):
+            return sorted({(_offset(start), _offset(end)) for start, end in pairs})
     except (ValueError, TypeError, RecursionError):
         pass
     raise RowError("The marked words are not a list such as [[0, 4], [9, 15]].")
+
+
+def _offset(value: Any) -> int:
+    return int(str(value).removesuffix(".0"))

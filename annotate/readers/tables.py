@@ -83,10 +83,16 @@ def _distinct(cells: list[str]) -> list[str]:
 def rows_under(header: Header, grid: Iterable[Cells]) -> Iterator[Row | Rejection]:
     names, width = header.names, len(header.names)
     for line, cells in grid:
-        if line <= header.line or cells == names or not any(str(cell).strip() for cell in cells):
+        if line <= header.line or cells == names or (not (cells and str(cells[0]).strip()) and _is_empty(cells)):
             continue
-        if len(cells) > width and any(str(cell).strip() for cell in cells[width:]):
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        if len(cells) > width and not _is_empty(cells[width:]):
             reason = f"The row has {len(cells)} cells for {width} columns. Put quotes around text with a separator."
             yield Rejection(line, reason, " | ".join(map(str, cells)))
         else:
-            yield Row(line, dict(zip(names, cells + [""] * (width - len(cells)), strict=False)))
+            yield Row(line, dict(zip(names, cells, strict=False)))
+
+
+def _is_empty(cells: list[Any]) -> bool:
+    return not any(str(cell).strip() for cell in cells)
