@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView, PasswordChangeView, PasswordResetConfirmView
 from django.urls import include, path, reverse_lazy
 
+from annotate.people.views import invitation
 from annotate.projects.views import home, project_list
 from towards import problems
 from towards.accounts import views
@@ -24,6 +25,7 @@ urlpatterns = [
     path("", home, name="home"),
     path("projects/", project_list, name="projects"),
     path("welcome/<str:token>/", views.welcome, name="welcome"),
+    path("join/<str:token>/", invitation, name="invitation"),
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
     path("health/", health, name="health"),
     path("accounts/", views.accounts, name="accounts"),

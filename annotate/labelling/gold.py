@@ -45,7 +45,7 @@ def gold_answers(project: Project) -> QuerySet[Judgment]:
 
 
 def accuracy_by(field: str, answers: QuerySet[Judgment]) -> dict[int, Accuracy]:
-    rows = answers.values_list(field).annotate(Count("pk", filter=IS_RIGHT), answered=Count("pk")).order_by()
+    rows = answers.values_list(field).annotate(right=Count("pk", filter=IS_RIGHT), answered=Count("pk")).order_by()
     return {key: Accuracy(right, answered) for key, right, answered in rows}
 
 

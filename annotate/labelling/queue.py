@@ -1,0 +1,184 @@
+"""Deal items to annotators, so that nobody collides and nothing is left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from annotate.models import Annotator, BatchItem, Judgment, Lease, Project
+
+Purpose = Judgment.Purpose
+
+# An open page renews its leases four times in this span.
+LEASE_TIME = timedelta(seconds=80)
+HAND_SIZE = 5
+# Near the end of a batch a hand is at most this fraction of what is free, so that others get some.
+FAIR_SHARE = 4
+
+# Plain SQL, since every key press runs it and the ORM would take longer to write it than the database to run it.
+_UNANSWERED = """NOT EXISTS (
+    SELECT 1 FROM annotate_judgment own WHERE own.item_id = entry.item_id AND own.annotator_id = %s AND own.is_current
+)"""
+_WAITING = f"FROM annotate_batchitem entry WHERE entry.missing > 0 AND {_UNANSWERED}"
+_FREE = """entry.missing > (
+    SELECT COUNT(*) FROM annotate_lease other
+    WHERE other.item_id = entry.item_id AND other.annotator_id <> %s AND other.expires_at > %s
+)"""
+_OWN_LEASE = "SELECT 1 FROM annotate_lease own WHERE own.item_id = entry.item_id AND own.annotator_id = %s"
+
+
+class OpenBatch(NamedTuple):
+    pk: int
+    shows_suggestions: bool
+
+
+def lock_open_batches(project: Project) -> list[OpenBatch]:
+    """Newest first. Until the transaction ends, nobody else is dealt from them."""
+    batches = project.batches.filter(is_open=True).select_for_update(no_key=True).order_by("-pk")
+    return [OpenBatch(*row) for row in batches.values_list(*OpenBatch._fields)]
+
+
+@dataclass
+class Dealer:
+    project: Project
+    annotator: Annotator
+    batches: list[OpenBatch]
+
+    def deal(self, held: Sequence[int], tab: UUID) -> list[Lease]:
+        """The annotator's hand: those of `held` that may still be answered, then practice, then the newest batch."""
+        gold = _unanswered_gold(self.project, self.annotator)
+        leases = list(self.annotator.leases.filter(Q(is_skipped=False) | Q(item_id__in=held)).order_by("pk"))
+        valid = self._still_valid(leases, gold)
+        hand = {item: valid.pop(item) for item in held if item in valid}
+        dealt = {lease.item_id for lease in leases}
+        if gold:
+            dealt.update(self.annotator.leases.filter(is_skipped=True).values_list("item_id", flat=True))
+
+        def add(item_id: int, batch_id: int | None, purpose: str) -> None:
+            hand.setdefault(item_id, Lease(item_id=item_id, batch_id=batch_id, purpose=purpose))
+
+        def take_back(batch_id: int | None) -> None:
+            # In their old order: a check that vanished on reload would give itself away.
+            hand.update((item, lease) for item, lease in valid.items() if lease.batch_id == batch_id)
+
+        take_back(None)
+        for item in [item for item, is_practice in gold.items() if is_practice and item not in dealt]:
+            if len(hand) < HAND_SIZE:
+                add(item, None, Purpose.PRACTICE)
+        checks = [item for item, is_practice in gold.items() if not is_practice and item not in dealt]
+        for batch in self.batches:
+            if len(hand) >= HAND_SIZE:
+                break
+            take_back(batch.pk)
+            free = self._free(batch.pk)
+            size = min(max(len(free) // FAIR_SHARE, 2), HAND_SIZE)
+            for _, siblings in groupby((row for row in free if row[0] not in hand), key=lambda row: row[1]):
+                if len(hand) >= size:
+                    return self._lease(list(hand.values()), leases, tab)
+                for item, _, check_follows in siblings:
+                    add(item, batch.pk, Purpose.LABEL)
+                    if check_follows and checks:
+                        # Each person meets them in another order.
+                        add(checks.pop(hash((item, self.annotator.pk)) % len(checks)), batch.pk, Purpose.GOLD)
+        return self._lease(list(hand.values()), leases, tab)
+
+    def _still_valid(self, leases: list[Lease], gold: dict[int, bool]) -> dict[int, Lease]:
+        open_ids = [batch.pk for batch in self.batches]
+        free: dict[int, int] = {}
+        if leases and open_ids:
+            among = f"entry.item_id IN ({_marks(leases)}) AND entry.batch_id + 0 IN ({_marks(open_ids)})"
+            free = dict(self._select("item_id, batch_id", among, *(lease.item_id for lease in leases), *open_ids))
+        valid = {}
+        for lease in leases:
+            if lease.item_id in free:
+                lease.batch_id, lease.purpose = free[lease.item_id], Purpose.LABEL
+            elif gold.get(lease.item_id):
+                lease.batch_id, lease.purpose = None, Purpose.PRACTICE
+            elif lease.item_id in gold and lease.batch_id in open_ids:
+                lease.purpose = Purpose.GOLD
+            else:
+                continue
+            valid[lease.item_id] = lease
+        return valid
+
+    def _free(self, batch_id: int) -> list[Any]:
+        rest = f"entry.batch_id = %s AND NOT EXISTS ({_OWN_LEASE} AND own.is_skipped) ORDER BY position, item_id"
+        limit = HAND_SIZE * FAIR_SHARE
+        return self._select("item_id, position, check_follows", f"{rest} LIMIT {limit}", batch_id, self.annotator.pk)
+
+    def _select(self, columns: str, rest: str, *values: int) -> list[Any]:
+        with connection.cursor() as cursor:
+            query = f"SELECT {columns} {_WAITING} AND {_FREE} AND {rest}"
+            cursor.execute(query, [self.annotator.pk, self.annotator.pk, _now(), *values])
+            return list(cursor.fetchall())
+
+    def _lease(self, hand: list[Lease], earlier: list[Lease], tab: UUID) -> list[Lease]:
+        # A suggestion that was once shown stays on record, whichever batch deals the item next.
+        suggestions = self._suggestions(hand) | {each.item_id: each.suggestion for each in earlier if each.suggestion}
+        for lease in hand:
+            lease.pk, lease.annotator, lease.tab, lease.is_skipped = None, self.annotator, tab, False
+            lease.expires_at, lease.suggestion = timezone.now() + LEASE_TIME, suggestions.get(lease.item_id, "")
+        return Lease.objects.bulk_create(
+            hand,
+            update_conflicts=True,
+            unique_fields=["item", "annotator"],
+            update_fields=["batch", "purpose", "suggestion", "tab", "expires_at", "is_skipped"],
+        )
+
+    def _suggestions(self, hand: list[Lease]) -> dict[int, str]:
+        suggesting = {batch.pk for batch in self.batches if batch.shows_suggestions}
+        if not (item_ids := {lease.item_id for lease in hand if lease.batch_id in suggesting}):
+            return {}
+        # A suggestion would spoil the blind answer that a sample still waits for.
+        sampled = BatchItem.objects.filter(item_id__in=item_ids, missing__gt=0, batch__frame__isnull=False)
+        return suggested_labels(self.project, list(item_ids - set(sampled.values_list("item_id", flat=True))))
+
+
+def suggested_labels(project: Project, item_ids: list[int]) -> dict[int, str]:
+    labels: dict[int, str] = import_string(settings.SUGGESTED_LABELS)(project, item_ids)
+    return labels
+
+
+def release(annotator: Annotator, tab: UUID) -> None:
+    """Give back what a closing tab held. Its successor, after a reload, may already have taken the items over."""
+    annotator.leases.filter(tab=tab).update(expires_at=timezone.now())
+
+
+def items_left(project: Project, annotator: Annotator) -> int:
+    """Counts the checks to come, so that it falls by one after any answer and shows nobody which was a check."""
+    held = annotator.leases.filter(is_skipped=False, expires_at__gt=timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT COUNT(DISTINCT item_id), COUNT(*) FILTER (WHERE check_follows) {_WAITING} "
+            f"AND NOT EXISTS ({_OWN_LEASE} AND (own.is_skipped OR own.expires_at > %s)) "
+            "AND entry.batch_id IN (SELECT id FROM annotate_batch WHERE project_id = %s AND is_open)",
+            [annotator.pk, annotator.pk, _now(), project.pk],
+        )
+        waiting, places_for_checks = cursor.fetchone()
+    dealt = set((held | annotator.leases.filter(is_skipped=True)).values_list("item_id", flat=True))
+    gold = [is_practice for item, is_practice in _unanswered_gold(project, annotator).items() if item not in dealt]
+    return int(held.count() + waiting + gold.count(True) + min(gold.count(False), places_for_checks))
+
+
+def _unanswered_gold(project: Project, annotator: Annotator) -> dict[int, bool]:
+    """Whether each is for practice."""
+    with connection.cursor() as cursor:
+        query = f"SELECT item_id, is_practice FROM annotate_golditem entry WHERE project_id = %s AND {_UNANSWERED}"
+        cursor.execute(f"{query} ORDER BY id", [project.pk, annotator.pk])
+        return {item: bool(is_practice) for item, is_practice in cursor.fetchall()}
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def _now() -> Any:
+    return connection.ops.adapt_datetimefield_value(timezone.now())
