@@ -10,7 +10,7 @@ from classify.estimation.intervals import Interval, difference
 from classify.results.classified import Classified
 from classify.results.groups import Counting, Group, Share, TargetGroups
 from classify.results.sample import PlacedSample
-from classify.results.splits import BY_COLUMN, MISSING, PERIODS, natural_period
+from classify.results.splits import BY_COLUMN, MISSING, PERIODS, natural_period, period_counts
 from jobs.errors import UserError
 
 WHOLE = "all"
@@ -94,11 +94,11 @@ class OneTarget(Breakdown):
     ) -> None:
         super().__init__(project, classified, counting)
         self.target_id, self.name = target_id, name
-        period = natural_period(classified, target_id)
+        periods = period_counts(classified, target_id)
         self.splits = {WHOLE: "Not split"}
-        self.splits |= {each: each.capitalize() for each in PERIODS if period}
+        self.splits |= {each: each.capitalize() for each in periods}
         self.splits |= {BY_COLUMN + column: column for column in classified.columns}
-        self.by = by or period or WHOLE
+        self.by = by or natural_period(periods, len(self.sample.of_target(target_id))) or WHOLE
         if self.by not in self.splits:
             raise UserError(f"{name} cannot be split by “{by.removeprefix(BY_COLUMN)}”.")
         self.heading, self.is_timeline = self.splits[self.by], self.by in PERIODS

@@ -32,7 +32,7 @@ def _mark(axes: "Axes", x: np.ndarray, y: np.ndarray, label: str, is_hollow: np.
 def _legend(axes: "Axes", groups: tuple[Group, ...]) -> None:
     if any(group.method == "uncorrected" for group in groups):
         axes.plot([], [], "o", color=INK, markerfacecolor="none", label="Uncorrected")
-    axes.figure.legend(loc="outside upper center", ncols=5, handletextpad=0.1, columnspacing=1)
+    axes.figure.legend(loc="outside upper center", ncols=5, handletextpad=0.3, columnspacing=1)
 
 
 @lru_cache(maxsize=32)
@@ -69,17 +69,20 @@ def over_time(groups: tuple[Group, ...]) -> str:
 
     def draw(axes: "Axes") -> None:
         for code, label in enumerate(SENTIMENTS):
-            shares, low, high, _ = 100 * _series(groups, code)
+            shares, low, high, raw = 100 * _series(groups, code)
             axes.fill_between(times, low, high, color=COLOURS[label], alpha=0.14, linewidth=0)
+            axes.plot(times, raw, ":", color=COLOURS[label], linewidth=1)
             axes.plot(times, shares, color=COLOURS[label], linewidth=1.3)
             _mark(axes, times, shares, label, np.isnan(low), 5 if len(groups) < 50 else 2.5)
+        if any(group.method != "uncorrected" for group in groups):
+            axes.plot([], [], ":", color=INK, linewidth=1, label="Model’s count")
         locator = AutoDateLocator(minticks=2, maxticks=10)
         axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
         axes.set(ylim=(-2, 102), ylabel="Share (%), with its 95% band")
         axes.grid(axis="y")
         _legend(axes, groups)
 
-    return chart_svg(draw, width=7, height=3)
+    return chart_svg(draw, width=9.5, height=3)
 
 
 def shares_chart(groups: list[Group], *, is_timeline: bool) -> str:

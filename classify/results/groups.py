@@ -25,7 +25,7 @@ class Counting(NamedTuple):
 
 class Share(NamedTuple):
     label: str
-    count: int | None  # Of the items that the model gave this label, if it is one that the model gives.
+    items: int | None  # That the model gave this label, if it is one that the model gives.
     raw: float | None
     interval: Interval | None
 
@@ -111,7 +111,11 @@ class TargetGroups:
         means = np.transpose(
             [np.bincount(part_of_row, row) / copies for row in self._classified.probabilities[:, rows]]
         )
-        return Sample(self._sample.labels[entries], means, self._sample.chances[entries], copies * 1.0), groups, entries
+        return (
+            Sample(self._sample.labels[entries], means, self._sample.chances[entries], copies.astype(float)),
+            groups,
+            entries,
+        )
 
     def _labels_in(self, key: str) -> slice:
         position = self.positions[key]

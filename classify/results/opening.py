@@ -56,7 +56,7 @@ def one_target(project: Project, run: Run | None, selection: Selection) -> OneTa
             raise NotReady(next((job for job in jobs if job.arguments["names"] == names), None))
         target_id, name = typed.TYPED, names[0]
     else:
-        if not (target := project.targets.filter(pk=selection.target).first()):
+        if not (target := project.targets.filter(pk=selection.target or 0).first()):
             raise Http404
         classified, target_id, name = classified_run(run), target.pk, target.name
     if target_id not in classified.rows_of:

@@ -19,7 +19,7 @@ class PlacedSample:
         self._classified = classified
         self._batches = project.batches.filter(frame__isnull=False)
         batches = list(self._batches.values_list("frame", "source_id"))
-        self._frames: list[Frame] = [frame for frame, _ in batches]
+        self._frames: list[Frame] = [frame for frame, _ in batches if frame]
         # A batch drawn here takes a set of copies as one. A file that was declared random has single items.
         self.draws_sets = any(source_id is None for _, source_id in batches)
         sampled = sampled_labels(project) if batches and classified.item_ids[:1].any() else []
@@ -43,6 +43,12 @@ class PlacedSample:
     def unanswered(self) -> int:
         """How many items of open random batches wait for their first answer."""
         return BatchItem.objects.filter(batch__in=self._batches.filter(is_open=True), item__answer_count=0).count()
+
+    @cached_property
+    def undecided(self) -> int:
+        """How many sampled items have answers and no label. They are the hard ones, so their absence is a bias."""
+        entries = BatchItem.objects.filter(batch__in=self._batches)
+        return entries.filter(item__answer_count__gt=0, item__final_label="").count()
 
     def of_target(self, target_id: int) -> Array:
         rows = self._classified.rows_of[target_id]

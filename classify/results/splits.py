@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from classify.estimation.shares import FEWEST_LABELS
 from classify.results.classified import NO_TIME, Array, Classified
 
 PERIODS = {"hour": "h", "day": "D", "week": "D", "month": "M", "year": "Y"}
@@ -53,13 +54,21 @@ def _by_value(values: list[str], codes: Array, rows: slice) -> Split:
     return Split([values[code] or MISSING for code in present], group_of[codes[rows]])
 
 
-def natural_period(classified: Classified, target_id: int) -> str:
-    """The finest period that makes a readable chart, or "" where the target's tweets have no times."""
+def period_counts(classified: Classified, target_id: int) -> dict[str, int]:
+    """How many hours, days and so on hold the target's tweets. Empty where they have no times."""
 
-    def choose() -> str:
+    def count() -> dict[str, int]:
         hours = np.unique(classified.hours[classified.rows_of[target_id]])
         hours = hours[hours != NO_TIME]
-        readable = (period for period in PERIODS if len(np.unique(_starts(hours, period))) <= READABLE_PERIODS)
-        return next(readable, "year") if len(hours) else ""
+        return {period: len(np.unique(_starts(hours, period))) for period in PERIODS if len(hours)}
 
-    return classified.remember((target_id, "period"), choose)
+    return classified.remember((target_id, "periods"), count)
+
+
+def natural_period(counts: dict[str, int], labels: int) -> str:
+    """The finest period that is readable and, if any is, has labels enough to be corrected. "" where none divides."""
+    dividing = {period: count for period, count in reversed(counts.items()) if count > 1}
+    for most in (min(labels // FEWEST_LABELS, READABLE_PERIODS), READABLE_PERIODS):
+        if fitting := [period for period, count in dividing.items() if count <= most]:
+            return max(fitting, key=dividing.__getitem__)
+    return next(iter(dividing), "")

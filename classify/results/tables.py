@@ -16,7 +16,7 @@ def _ends(interval: Interval | None) -> dict[str, float | None]:
 def share_row(group: Group, share: Share) -> dict[str, Any]:
     return {
         "label": share.label,
-        "count": share.count,
+        "count": share.items,
         "raw": share.raw,
         **_ends(share.interval),
         "method": group.method,

@@ -60,23 +60,27 @@ def listing(project: Project, target: OneTarget, selection: Selection) -> Listin
 
 
 def typical(project: Project, target: OneTarget, selection: Selection) -> list[Typical]:
-    """For each label, its typical words and the tweets of which the model is surest. Copies count once."""
+    """For each label, its typical words and tweets of which the model is sure. Copies count once."""
     classified, (groups, key) = target.classified, target.part(selection.group)
     rows = groups.rows(key)
     rows = rows[np.diff(classified.sets[rows], prepend=-1) != 0]
     by_label = [rows[classified.labels[rows] == code] for code in range(len(SENTIMENTS))]
-    by_label = [some[np.linspace(0, len(some) - 1, min(len(some), TWEETS_READ)).astype(int)] for some in by_label]
+    by_label = [_spread(some, TWEETS_READ) for some in by_label]
     tweets = Tweet.objects.values_list("text", flat=True)
     texts = [tweets.filter(pk__in=classified.tweet_ids[some].tolist()) for some in by_label]
     words = typical_words(texts, _names(project, selection))
-    surest = [
-        some[np.argsort(-classified.probabilities[code, some])[:TWEETS_SHOWN]] for code, some in enumerate(by_label)
-    ]
+    surest = [some[np.argsort(-classified.probabilities[code, some])] for code, some in enumerate(by_label)]
+    # The very surest are often near copies of one another.
+    surest = [_spread(some[: max(len(some) // 10, TWEETS_SHOWN)], TWEETS_SHOWN) for some in surest]
     shown = _shown(target, selection, np.concatenate(surest))
     return [
         Typical(label, words[code], [one for one in shown if one.label == label])
         for code, label in enumerate(SENTIMENTS)
     ]
+
+
+def _spread(rows: Array, most: int) -> Array:
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)]
 
 
 def _names(project: Project, selection: Selection) -> list[str]:

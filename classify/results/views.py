@@ -165,6 +165,6 @@ def draw(request: MemberRequest, project: Project) -> HttpResponse:
         batch = draw_random(project, size, target_ids=target_ids, stratify_by=BY_TARGET if target_ids else "")
     except UserError as error:
         messages.error(request, str(error))
-    else:
-        messages.success(request, f"“{batch.name}” is drawn. The shares follow its labels as they come in.")
-    return redirect("results", project.slug)
+        return redirect("results", project.slug)
+    messages.success(request, f"“{batch.name}” is drawn. The shares follow its labels as they come in.")
+    return redirect("label", project.slug)
