@@ -33,7 +33,7 @@ class PaperModel(ClassifierMixin, BaseEstimator):
     """
 
     def __init__(
-        self, terms: Terms | None = None, lexicon: Lexicon | None = None, cost: float = 0.01, seed: int = 0
+        self, terms: Terms | None = None, lexicon: Lexicon | None = None, cost: float = 0.007, seed: int = 0
     ) -> None:
         self.terms = terms
         self.lexicon = lexicon

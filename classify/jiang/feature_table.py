@@ -22,8 +22,8 @@ class FeatureTable:
         column: defaultdict[str, int] = defaultdict(count().__next__)
         columns, values, bounds = array("i"), array("f"), array("i", [0])
         for row in rows:
-            columns.extend(map(column.__getitem__, row))
-            values.extend(row.values())
+            columns.fromlist([*map(column.__getitem__, row)])
+            values.fromlist([*row.values()])
             bounds.append(len(columns))
         parts = np.asarray(values), np.asarray(columns), np.asarray(bounds)
         return cls(list(column), csr_array(parts, shape=(len(bounds) - 1, len(column))))

@@ -13,12 +13,15 @@ from classify.linguistics.spelling import hashtag_words
 from classify.linguistics.tokens import is_hashtag
 
 # The larger a family's value, the less the SVM holds its weights back.
-WORD, PAIR, TAG, ROLE, NAME_PART, NAME = 0.7, 0.7, 0.5, 0.6, 2.0, 1.0
+WORD, PAIR, TAG, ROLE, MANNER, NAME_PART, NAME = 0.7, 0.7, 0.5, 0.6, 0.7, 2.0, 1.0
 WINDOW = [0.75**distance for distance in range(8)]
 # "Not great" is less negative than "great" is positive.
 NEGATED = -0.5
 DENIALS = NEGATIONS | {"nothing", "nobody", "without"}
 NEGATION_REACH = 3
+HOW_OFTEN = ("never", "once", "twice", "often")
+SIGILS = {"@": "handle", "#": "hashtag"}
+QUARTERS = ("first", "second", "third", "last")
 DIRECT = (MENTION, COREFERENCE, NOUN_PHRASE)
 
 
@@ -36,12 +39,21 @@ def features(example: Example, terms: Terms, lexicon: Lexicon) -> Features:
     found |= {f"role:{kind} {tree.deps[node]}": ROLE for node, kind in targets.items() if kind in DIRECT}
     found |= {f"name:{part}": NAME_PART for part in example.target.lower().split()}
     found[f"target:{example.target.lower()}"] = NAME
+    _add_mentions(found, tree)
     _add_windows(found, tree.stems, anchors)
     _add_polarity(found, tree.words, priors, anchors)
     _add_rule_polarity(found, fired, priors)
     if "#" in tree.text:
         _add_hashtags(found, tree.words, lexicon)
     return found
+
+
+def _add_mentions(found: Features, tree: Tree) -> None:
+    found[f"mentions:{HOW_OFTEN[min(len(tree.mentions), 3)]}"] = MANNER
+    for node in tree.mentions:
+        initial = tree.text[tree.starts[node]]
+        found[f"written:{SIGILS.get(initial) or ('capitalised' if initial.isupper() else 'lower case')}"] = MANNER
+        found[f"place:{QUARTERS[4 * node // len(tree.words)]} quarter"] = MANNER
 
 
 def _add_windows(found: Features, stems: list[str], anchors: list[int]) -> None:
