@@ -42,7 +42,7 @@ class Spoke:
 def draw(around: Neighbourhood) -> dict[str, Any]:
     """The layout and the scales are those of the whole relaxation, so nothing jumps from round to round."""
     found, among = around.explanation, _among_neighbours(around)
-    ring = [node for part in nx.connected_components(among) for node in nx.dfs_preorder_nodes(among, min(part))]
+    ring = [node for part in nx.connected_components(among) for node in sorted(part)]
     ring += [FOLDED] * bool(around.folded_count)
     places = nx.shell_layout([0, *ring], [[0], ring], rotate=np.pi * (1 if len(ring) < 3 else -0.5 + 1e-9))
     unit = max(hypot(*place) for place in places.values()) or 1
@@ -51,8 +51,8 @@ def draw(around: Neighbourhood) -> dict[str, Any]:
 
     def spoke(number: int, step: Step) -> Spoke:
         x, y = places[number] / unit * (RADIUS_X, RADIUS_Y)
-        favours = "" if not step.exact else around.new if step.exact > 0 else around.rival
-        return Spoke(round(x, 1), round(y, 1), round(1.6 + 4.4 * min(abs(step.exact) / strongest, 1), 1), favours)
+        favours = "" if not step.push else around.new if step.push > 0 else around.rival
+        return Spoke(round(x, 1), round(y, 1), round(1.6 + 4.4 * min(abs(step.push) / strongest, 1), 1), favours)
 
     spokes = {neighbour.number: spoke(neighbour.number, neighbour.step) for neighbour in around.neighbours}
     ends = np.vstack([found.log_odds[0] + shown.cumsum(axis=0), found.log_odds])
@@ -60,7 +60,12 @@ def draw(around: Neighbourhood) -> dict[str, Any]:
     return {
         "rows": [(neighbour, spokes[neighbour.number], bar.of(neighbour.step)) for neighbour in around.neighbours],
         "folded": (spoke(FOLDED, around.folded), bar.of(around.folded)) if around.folded_count else None,
-        "chords": [(_chord(spokes[a], spokes[b]), family.key) for a, b, family in among.edges(data="family")],
+        # An author's tweets are all linked to each other, which would draw a web that says nothing.
+        "chords": [
+            (_chord(spokes[a], spokes[b]), family.key)
+            for a, b, family in among.edges(data="family")
+            if family != Family.AUTHOR
+        ],
         "families": sorted({relation.family for neighbour in around.neighbours for relation in neighbour.relations}),
         "ring_before": _arcs(around.rounds[0][1]),
         "ring_after": _arcs(around.rounds[around.round][1]),

@@ -8,12 +8,10 @@ from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 
 from annotate.labels import NAMES, SENTIMENTS
-from graph.models import Change, Summary
+from graph.models import KINDS, Change, Summary
 from graph.relaxation.relations import Family
 
 DIRECTIONS = {f"{old}-{new}": f"{NAMES[old]} → {NAMES[new]}" for old in SENTIMENTS for new in SENTIMENTS if old != new}
-KINDS = ("target", "family", "old", "new", "outcome")
-MOST_EXPORTED_LINKS = 150_000
 
 
 class ChangeFilter(forms.Form):

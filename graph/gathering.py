@@ -28,9 +28,11 @@ class ProjectGraph:
     tweet_ids: np.ndarray
     target_ids: np.ndarray
 
-    def pairs(self, nodes: np.ndarray) -> list[tuple[int, int]]:
+    def classify(self, model: Model, nodes: np.ndarray, progress: Progress, fold: int | None = None) -> np.ndarray:
+        if not len(nodes):
+            return np.empty((0, len(SENTIMENTS)))
         tweets, targets = self.tweet_ids[self.graph.tweet[nodes]], self.target_ids[self.graph.target[nodes]]
-        return list(zip(tweets.tolist(), targets.tolist(), strict=True))
+        return probabilities(model, zip(tweets.tolist(), targets.tolist(), strict=True), fold, progress)
 
     def by_node(self, values: QuerySet, missing: int) -> np.ndarray:
         """Spreads (item id, value) rows over the nodes, with sentiments as their codes."""
@@ -94,10 +96,10 @@ def labels_and_folds(model: Model, linked: ProjectGraph) -> tuple[np.ndarray, np
 
 def gather_evidence(model: Model, linked: ProjectGraph, of_items: np.ndarray, progress: Progress) -> Evidence:
     graph = linked.graph
-    context = probabilities(model, linked.pairs(np.arange(graph.n_items, len(graph))), progress=progress)
+    context = linked.classify(model, np.arange(graph.n_items, len(graph)), progress)
     evidence = Evidence(np.vstack([of_items, context]), *labels_and_folds(model, linked))
     unseen = {}
     for fold in () if model.borrowed_from else set(evidence.passes) & set(range(FOLDS)):
         nodes = np.flatnonzero(graph.neighbours_of(evidence.folds == fold) & (evidence.folds == NO_FOLD))
-        unseen[fold] = nodes, probabilities(model, linked.pairs(nodes), fold, progress)
+        unseen[fold] = nodes, linked.classify(model, nodes, progress, fold)
     return replace(evidence, unseen=unseen)

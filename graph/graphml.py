@@ -11,11 +11,13 @@ from annotate.bulk import chunks
 from annotate.charts import shortened
 from annotate.labels import COLOURS, SENTIMENTS
 from annotate.models import Project
-from graph.filters import MOST_EXPORTED_LINKS, ChangeFilter
+from graph.filters import ChangeFilter
 from graph.relaxation.links import Links
 from graph.relaxation.relations import Relation
 from graph.stored import StoredRecord
 
+# networkx holds the whole file in memory, and Gephi is slow beyond this.
+MOST_EXPORTED_LINKS = 150_000
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

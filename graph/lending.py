@@ -5,7 +5,6 @@ import orjson
 
 from annotate.storage import read_bytes, write_bytes
 from classify.models import Model
-from classify.training.predicting import probabilities
 from graph.gathering import gather_evidence, labels_and_folds, link_project
 from graph.relaxation.bearings import Bearings, from_plain, to_plain
 from graph.relaxation.estimator import Relaxation
@@ -22,12 +21,15 @@ def borrowed_bearings(model: Model, method: str) -> Bearings:
     return from_plain(orjson.loads(read_bytes(_path(model)))[method]) if model.borrowed_from else {}
 
 
+def save_bearings(model: Model, by_method: dict[str, Bearings]) -> None:
+    write_bytes(_path(model), orjson.dumps({method: to_plain(by_method.get(method, {})) for method in METHODS}))
+
+
 def lend_bearings(lender: Model, copy: Model, progress: Progress) -> None:
     if lender.borrowed_from:
-        bearings = {method: borrowed_bearings(lender, method) for method in METHODS}
+        save_bearings(copy, {method: borrowed_bearings(lender, method) for method in METHODS})
     else:
-        bearings = _learn_at_home(lender, progress)
-    write_bytes(_path(copy), orjson.dumps({method: to_plain(bearings.get(method, {})) for method in METHODS}))
+        save_bearings(copy, _learn_at_home(lender, progress))
 
 
 def _learn_at_home(model: Model, progress: Progress) -> dict[str, Bearings]:
@@ -40,6 +42,6 @@ def _learn_at_home(model: Model, progress: Progress) -> dict[str, Bearings]:
     if not heard.any():
         return {}
     near = link_project(model.project, progress, whole.item_ids[(labelled | heard)[: whole.graph.n_items]])
-    text = probabilities(model, near.pairs(np.arange(near.graph.n_items)), progress=progress)
+    text = near.classify(model, np.arange(near.graph.n_items), progress)
     evidence = gather_evidence(model, near, text, progress)
     return {method: Relaxation(method).fit(near.graph, evidence).transferable_ for method in METHODS}

@@ -1,10 +1,14 @@
 """What the Graph page lists. Pushes are not rows: they are worked out from the arrays in the run's folder."""
 
+from typing import Any
+
 from django.db import models
 
 from annotate.models import Item, Target
 from classify.models import Run
 from graph.relaxation.relations import Family
+
+KINDS = ("target", "family", "old", "new", "outcome")
 
 
 class Summary(models.Model):
@@ -14,12 +18,18 @@ class Summary(models.Model):
     method = models.CharField(max_length=10, help_text="One of graph.relaxation.relations.METHODS")
     rounds = models.PositiveSmallIntegerField(help_text="Of the longest pass")
     converged = models.BooleanField()
+    item_count = models.BigIntegerField(help_text="When the links were made")
     linked_count = models.BigIntegerField(help_text="Items with at least one neighbour")
     context_count = models.BigIntegerField(help_text="Neighbours classified for a target that they do not name")
     families = models.JSONField(help_text="Coverage and strength of each kind of link")
     bearings = models.JSONField(help_text="For each relation in use, what a neighbour with each label pushes for")
-    totals = models.JSONField(help_text="[target, family, old, new, outcome, count] for each kind of Change")
+    totals = models.JSONField(help_text="The values of KINDS, then how many changes have them")
     gain = models.JSONField(help_text="classify.evaluation.comparison.compare on the model's scored items, or empty")
+
+
+class ChangeQuerySet(models.QuerySet["Change"]):
+    def totals(self) -> list[list[Any]]:
+        return [list(row) for row in self.values_list(*KINDS).annotate(count=models.Count("*")).order_by()]
 
 
 class Change(models.Model):
@@ -38,6 +48,8 @@ class Change(models.Model):
     old = models.CharField(max_length=8)
     new = models.CharField(max_length=8)
     outcome = models.CharField(max_length=12, choices=Outcome)
+
+    objects = ChangeQuerySet.as_manager()
 
     @property
     def relation(self) -> str:

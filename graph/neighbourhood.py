@@ -15,6 +15,8 @@ from graph.relaxation.tweets import tags_in
 from graph.stored import StoredRecord
 
 SHOWN = 10
+# The side below which two targets are called opposed.
+OPPOSED = -0.2
 
 
 @dataclass
@@ -27,18 +29,20 @@ class Post:
     item: Item | None
     address: str = ""
 
+    @cached_property
+    def tags(self) -> list[str]:
+        """Less those that only name its target."""
+        text, spans = self.tweet.text if self.tweet else "", self.item.spans if self.item else []
+        return [tag for tag in tags_in(text) if tag not in {text[start:end].lower() for start, end in spans}]
+
 
 @dataclass
 class Step:
-    """A push as the page shows it. Ends are rounded and the push is their difference, so the figures shown add up."""
+    """A push, and the log-odds before and after it."""
 
-    exact: float
+    push: float
     start: float
     end: float
-
-    @property
-    def shown(self) -> float:
-        return round(self.end, 2) - round(self.start, 2)
 
 
 @dataclass
@@ -49,6 +53,7 @@ class Neighbour:
     shared_tags: list[str]
     said: list[float]
     is_human: bool
+    is_opposed: bool
     is_decisive: bool
     step: Step
 
@@ -118,8 +123,7 @@ class Neighbourhood:
         return any(neighbour.is_human for neighbour in self.neighbours)
 
     def shared_tags(self, post: Post) -> list[str]:
-        own, theirs = (tags_in(side.tweet.text) if side.tweet else [] for side in (self.centre, post))
-        return [tag for tag in own if tag in theirs]
+        return [tag for tag in self.centre.tags if tag in post.tags]
 
     def _neighbour(self, place: int, step: Step) -> Neighbour:
         found = self.explanation
@@ -131,6 +135,7 @@ class Neighbourhood:
             self.shared_tags(post) if any(relation.family == Family.TAG for relation in relations) else [],
             found.said[place, self.round].tolist(),
             bool(found.is_human[place]),
+            bool(found.sides[place] < OPPOSED),
             bool(found.decisive[place]) and self.round == self.last_round,
             step,
         )

@@ -15,7 +15,7 @@ SLIGHT = 0.1
 
 def overview(project: Project, chosen: ChangeFilter) -> dict[str, Any]:
     summary, changed = chosen.summary, chosen.count()
-    items = summary.run.item_count or 1
+    items = summary.item_count or 1
     families = [
         {"family": family, **found, "share": found["items"] / items, "changed": chosen.count(family=family.key)}
         for family in Family

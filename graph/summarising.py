@@ -1,6 +1,5 @@
 """The rows behind the Graph page's overview and its list of changed tweets."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -49,11 +48,12 @@ class Tally:
             method=self.relaxation.method,
             rounds=self.rounds,
             converged=self.converged,
+            item_count=graph.n_items,
             linked_count=graph.linked(Relation).sum(),
             context_count=len(graph) - graph.n_items,
             families={family.key: self._coverage(family) for family in Family},
             bearings=self._bearings(),
-            totals=[[*kind, count] for kind, count in Counter(row[1:] for row in changes).items()],
+            totals=run.changes.totals(),
             gain=self._gain(run, relaxed),
         )
 

@@ -51,14 +51,16 @@ class Learned:
     pairs: list[int] = field(default_factory=list)
     sides: list[float] = field(default_factory=list)
 
+    def sides_of(self, pairs: np.ndarray) -> np.ndarray:
+        return np.array([*self.sides, 0], np.float32)[look_up(np.array(self.pairs), pairs)]
+
     def listen(self, hearing: Hearing) -> Push:
         matrix, weights = np.array(self.matrix, np.float32), link_weights(hearing.degree)
         total, priors = hearing.weighted(weights), hearing.sender_priors
         offset = matrix[3] - priors @ matrix[:3]
         if not self.pairs:
             return lambda sent: total(sent @ matrix[:3] + offset)
-        sides = np.array([*self.sides, 0], np.float32)[look_up(np.array(self.pairs), hearing.target_pairs())]
-        by_side = hearing.weighted(weights * sides)
+        by_side = hearing.weighted(weights * self.sides_of(hearing.target_pairs()))
         return lambda sent: total(sent @ matrix[:3] + offset) + by_side((sent - priors) @ POLARITY[:, None]) * POLARITY
 
 

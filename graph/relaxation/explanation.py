@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graph.relaxation.bearings import Bearing, Push, unordered_pairs
+from graph.relaxation.bearings import Bearing, Learned, Push, unordered_pairs
 from graph.relaxation.evidence import FLOOR, certain, softmax
 from graph.relaxation.record import Record
 from graph.relaxation.relations import Relation
@@ -19,6 +19,7 @@ class Explanation:
     neighbours: np.ndarray
     relations: np.ndarray  # each neighbour's links, as bits by Relation
     is_human: np.ndarray  # whether it spoke by a human label
+    sides: np.ndarray  # where it is on another target, how the two targets stand to each other
     said: np.ndarray  # (neighbours, rounds, labels)
     pushes: np.ndarray  # (neighbours, rounds, labels), in log-probability
 
@@ -110,6 +111,7 @@ def explain(record: Record, node: int) -> Explanation:
     alone = np.where(is_human[:, None], certain(record.labels[neighbours]), record.text[neighbours])
     said = np.repeat(alone[:, None], n_iter + 1, axis=1)
     pushes, relations = np.zeros(said.shape), np.zeros(len(neighbours), np.int32)
+    sides = np.zeros(len(neighbours))
     for relation, senders in reversed(linked.items()):
         rows = neighbours.searchsorted(senders)
         relations[rows] |= 1 << relation
@@ -120,7 +122,10 @@ def explain(record: Record, node: int) -> Explanation:
             push = bearings[relation].listen(_Apart(degree, log_text, record.priors[targets], pairs))
             np.add.at(pushes[:, 1:], rows, np.stack([push(sent[:, index]) for index in range(n_iter)], axis=1))
             said[rows, 1:] = sent
+            if isinstance(bearing := bearings[relation], Learned):
+                sides[rows] = bearing.sides_of(pairs)
 
-    found = Explanation(log_text, neighbours, relations, is_human, said, pushes)
+    columns = neighbours, relations, is_human, sides, said, pushes
+    found = Explanation(log_text, *columns)
     order = np.lexsort((-abs(found.signed_pushes[:, -1]), ~found.decisive))
-    return Explanation(log_text, neighbours[order], relations[order], is_human[order], said[order], pushes[order])
+    return Explanation(log_text, *(column[order] for column in columns))

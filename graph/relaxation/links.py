@@ -11,8 +11,8 @@ from graph.relaxation.relations import Relation
 from graph.relaxation.tweets import NOBODY, Tweets
 
 NEAREST_BY_AUTHOR = 20
-TAGS_PER_ITEM = 2
-NEAREST_BY_TAG = 10
+TAGS_PER_ITEM = 6
+NEAREST_BY_TAG = 4
 
 Pairs = tuple[np.ndarray, np.ndarray]
 
@@ -170,13 +170,7 @@ def _by_tag(tweets: Tweets, tweet: np.ndarray, target: np.ndarray) -> dict[Relat
     order = order[frequency[order] > 1]
     rarest = order[np.arange(len(order)) - np.searchsorted(items[order], items[order]) < TAGS_PER_ITEM]
     items, tags = items[rarest], tags[rarest]
-
-    found = {}
-    for relation, keys in ((Relation.TAG, pair_keys(tags, target[items])), (Relation.TAG_OTHER_TARGET, tags)):
-        parts = []
-        for near, far in _nearest(items, keys, time, group, NEAREST_BY_TAG):
-            strangers = (author[near] != author[far]) | (author[near] == NOBODY)
-            keep = strangers & ((target[near] != target[far]) == relation.crosses_targets)
-            parts.append((near[keep], far[keep]))
-        found[relation] = Links.of(parts)
-    return found
+    links = Links.of(_nearest(items, tags, time, group, NEAREST_BY_TAG))
+    links = links.where((author[links.receivers] != author[links.senders]) | (author[links.receivers] == NOBODY))
+    alike = target[links.receivers] == target[links.senders]
+    return {Relation.TAG: links.where(alike), Relation.TAG_OTHER_TARGET: links.where(~alike)}

@@ -5,13 +5,12 @@ from scipy import optimize, sparse
 
 from graph.relaxation.bearings import POLARITY, Bearings, Learned
 from graph.relaxation.evidence import FLOOR, softmax
-from graph.relaxation.links import look_up
 from graph.relaxation.relations import Relation
 from graph.relaxation.sample import Sample
 
 # How far each kind of weight is expected to stray from its starting point. Agreement or disagreement in polarity and
 # in subjectivity is learned from a few labels; any other pattern takes many.
-SPREAD_OF_AGREEMENT, SPREAD_OF_CELL, SPREAD_OF_PRESENCE, SPREAD_OF_SIDE = 0.9, 0.2, 0.12, 0.45
+SPREAD_OF_AGREEMENT, SPREAD_OF_CELL, SPREAD_OF_PRESENCE, SPREAD_OF_SIDE = 0.9, 0.08, 0.08, 0.65
 SHAPES = np.stack(
     [
         SPREAD_OF_AGREEMENT * np.outer([1, 0, -1, 0], POLARITY / 2).ravel(),
@@ -40,7 +39,7 @@ class Regression:
                 found, polarities = sample.heard[relation].polarities(n_cases)
                 blocks.append(polarities)
                 pairs.append(found)
-                sides.append(np.array([*known.sides, 0])[look_up(np.array(known.pairs), found)])
+                sides.append(known.sides_of(found))
         self.polarities = sparse.hstack(blocks, format="csr")
         self.pairs, self.start_sides = np.concatenate(pairs), np.concatenate(sides)
         crossing = [relation for relation in self.relations if relation.crosses_targets]

@@ -14,7 +14,7 @@ STRENGTHS = (0.25, 0.5, 0.75, 1.0, 1.25)
 RETWEET_SHARE = 0.5
 # In standard errors of the gain in log-likelihood: what a family must show to be let in, and what puts out a family
 # that there was already reason to trust.
-PROOF, DISPROOF = 2.0, -1.0
+PROOF, DISPROOF = 1.5, -1.0
 # Fewer linked cases than this prove nothing, however well they agree.
 FEWEST_CASES = 10
 

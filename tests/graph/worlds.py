@@ -32,12 +32,17 @@ def guessed(truth: np.ndarray, labelled: float = 1.0, seed: int = 0) -> Evidence
     return Evidence(softmax(signal + np.log(PRIOR)), np.where(has_label, truth, -1), folds)
 
 
-def loyal_authors(count: int, loyalty: float = 0.8, seed: int = 0) -> tuple[Graph, np.ndarray]:
-    """About four tweets each, which keep to their author's view with this chance."""
-    random = np.random.default_rng(seed)
+def loyal_views(count: int, loyalty: float = 0.8) -> tuple[np.ndarray, np.ndarray]:
+    """Authors with about four tweets each, and labels that keep to their author's view with this chance."""
+    random = np.random.default_rng(0)
     author = random.integers(count // 4, size=count)
     views, whims = random.choice(3, size=(2, count), p=PRIOR)
-    return one_target(bare_tweets(count, author=author)), np.where(random.random(count) < loyalty, views[author], whims)
+    return author, np.where(random.random(count) < loyalty, views[author], whims)
+
+
+def loyal_authors(count: int, loyalty: float = 0.8) -> tuple[Graph, np.ndarray]:
+    author, truth = loyal_views(count, loyalty)
+    return one_target(bare_tweets(count, author=author)), truth
 
 
 def tangle(

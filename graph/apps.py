@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class GraphConfig(AppConfig):
+    name = "graph"
+
+    def ready(self) -> None:
+        from annotate.files.erasing import erased
+
+        erased.connect(recount_changes)
+
+
+def recount_changes(project: Any, **_: Any) -> None:
+    """An erased tweet's change goes by cascade, and the stored totals must follow."""
+    from graph.models import Summary
+
+    for summary in Summary.objects.filter(run__project=project):
+        summary.totals = summary.run.changes.totals()
+        summary.save(update_fields=["totals"])
