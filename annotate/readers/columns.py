@@ -147,7 +147,7 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
     # A remarks column is a plausible text only where nothing better is named.
     named = [header for header in named if keys[header] not in ("comment", "review")] or named
     if len(named) > 1:
-        named = [header for header in named if words[header] >= 2] or named[:1]
+        named = [header for header in named if words[header] >= 2 or keys[header] == "text"] or named[:1]
         if all(free[header] == free[named[0]] for header in named):
             return named[:1]
     prose = [header for header in free if words[header] >= 3 and not _mostly(texts[header], _is_time)]

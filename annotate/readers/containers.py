@@ -21,7 +21,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 BLOCK = 2**20
 FROM_FIRST_ACCENT = re.compile(rb"[\x80-\xff][^\r\n]*")
 # What zipfile and gzip raise for a damaged file, an unknown compression method or a password.
-DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, NotImplementedError, RuntimeError)
+DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -111,5 +111,7 @@ def members(archive: zipfile.ZipFile, wanted: Callable[[str], Any]) -> list[Part
     ]
     if len(chosen) > limits.MEMBERS:
         raise FileError(f"The zip holds more than {limits.MEMBERS:,} files.")
+    if any(member.header_offset < 0 for member in chosen):
+        raise zipfile.BadZipFile("its list of files is damaged")
     check_unpacked(sum(member.file_size for member in chosen), sum(member.compress_size for member in chosen))
     return [Part(member.filename, partial(archive.open, member)) for member in chosen]

@@ -49,10 +49,14 @@ def find_header(head: Sequence[Cells], named: Iterable[str]) -> Header:
         filled = {line: sum(map(bool, cells)) for line, cells in rows}
         usual = Counter(filled.values()).most_common(1)[0][0]
         full = [row for row in rows if filled[row[0]] >= min(usual, 3)]
-        line, cells = next((row for row in full[:3] if score[row[0]]), full[0])
-        if any(DATA.fullmatch(cell) or label_key(cell) in USUAL for cell in cells):
+        line, cells = next((row for row in full[:3] if score[row[0]] and not _is_data(row[1])), full[0])
+        if _is_data(cells):
             return _without_header(line, [cells for _, cells in full])
     return Header(line, _distinct(cells))
+
+
+def _is_data(cells: list[str]) -> bool:
+    return any(DATA.fullmatch(cell) or label_key(cell) in USUAL for cell in cells)
 
 
 def _without_header(line: int, rows: list[list[str]]) -> Header:

@@ -4,13 +4,10 @@ from django.core.management.base import CommandParser
 
 from annotate.commands import ReportingCommand
 from annotate.files.importing import import_paths
+from annotate.files.reading_options import add_reading_arguments, reading_options
 from annotate.models import Import
 from annotate.projects.lifecycle import create_project, find_project
-from annotate.readers.columns import REPEATABLE, ROLES
-from annotate.readers.meanings import MEANINGS, USUAL, label_key
-from annotate.readers.survey import Options
 from annotate.templatetags.components import counted
-from jobs.errors import UserError
 from jobs.models import Job
 
 SHOWN_REJECTIONS = 20
@@ -22,20 +19,16 @@ class Command(ReportingCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("project")
         parser.add_argument("files", nargs="+", metavar="file")
-        for name, metavar, text in (
-            ("--target", "NAME[=ALIAS,...]", "a target to search the tweets for"),
-            ("--column", "FIELD=HEADER", f"which column holds a field: {', '.join(ROLES)}"),
-            ("--label", "VALUE=LABEL", f"what a label means: {', '.join(MEANINGS)}"),
-        ):
-            parser.add_argument(name, action="append", default=[], metavar=metavar, help=text)
-        parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+        parser.add_argument(
+            "--target", action="append", default=[], metavar="NAME[=ALIAS,...]", help="a target to search tweets for"
+        )
+        add_reading_arguments(parser)
         sample = parser.add_mutually_exclusive_group()
         sample.add_argument("--random", action="store_true", help="the labelled items are a random sample")
         sample.add_argument("--test", action="store_true", help="as --random, and they are kept out of training")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        day_first = options["dates"] == "day-first" if options["dates"] else None
-        reading = Options(_columns(options["column"]), dict(map(_label, options["label"])), day_first)
+        reading = reading_options(options)
         sample = Import.Sample.TEST if options["test"] else Import.Sample.RANDOM if options["random"] else ""
         targets = [_target(option) for option in options["target"]]
         existing = find_project(options["project"])
@@ -72,24 +65,3 @@ class Command(ReportingCommand):
 def _target(option: str) -> list[str]:
     name, _, aliases = option.partition("=")
     return [name, *aliases.split(",")]
-
-
-def _columns(options: list[str]) -> dict[str, str]:
-    columns: dict[str, str] = {}
-    for option in options:
-        role, _, header = (part.strip() for part in option.partition("="))
-        role = role.lower()
-        if role not in ROLES or not header:
-            raise UserError(f"--column {option} is not FIELD=HEADER, with one of these fields: {', '.join(ROLES)}.")
-        if role in columns.values() and role not in (*REPEATABLE, "label"):
-            raise UserError(f"--column names two columns for {role}.")
-        columns[header] = role
-    return columns
-
-
-def _label(option: str) -> tuple[str, str]:
-    value, _, written = option.rpartition("=")
-    meaning = USUAL.get(label_key(written), label_key(written))
-    if not value or meaning not in MEANINGS:
-        raise UserError(f"--label {option} is not VALUE=LABEL, with one of these labels: {', '.join(MEANINGS)}.")
-    return value, meaning

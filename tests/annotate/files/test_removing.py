@@ -1,0 +1,81 @@
+import pytest
+
+from annotate.corpus.filters import CorpusFilter
+from annotate.files import erasing
+from annotate.files.undoing import obstacle, undo_import
+from annotate.models import Project
+from jobs import running
+from jobs.errors import UserError
+from tests.annotate.readers.test_networks import CUT, RETWEETS, WHOLE
+from tests.building import answer, run_queued_jobs
+
+
+def undo(source):
+    running.run_here(undo_import, source.project_id, "Undoing", import_id=source.pk)
+
+
+def test_undoing_restores_what_was_there(project, ingest, exported):
+    def everything():
+        totals = Project.objects.values_list("tweet_count", "item_count").get()
+        names = [sorted(rows.values_list("name", flat=True)) for rows in (project.targets, project.annotators)]
+        labels = list(project.items.values_list("blind_label", "answer_count"))
+        return [
+            [(row["id"], row["context"]) for row in exported("tweets")],
+            exported("judgments"),
+            totals,
+            names,
+            labels,
+        ]
+
+    row = {"id": "7", "text": "Zorp is fine", "target": "Zorp", "annotator": "ana", "label": "neutral", "words": []}
+    ingest([row], [RETWEETS["v1.1"]])
+    before = everything()
+    changes = [{"label": "positive", "words": [[8, 12]]}, {"annotator": "bo"}, {"target": "Blix"}, {"id": "8"}]
+    ingest([row | change for change in (*changes, {"id": "1", "text": WHOLE})], sample="random")
+    assert everything() != before
+    undo(project.imports.latest("pk"))
+    assert everything() == before
+    assert (project.imports.count(), project.batches.count()) == (2, 0)
+
+
+def test_no_undo_once_someone_has_labelled(project, ingest):
+    ingest("text,target\nZorp,Zorp\n")
+    answer(project.items.get(), "ana", "neutral")
+    with pytest.raises(UserError, match="has labelled"):
+        undo(project.imports.get())
+    assert project.judgments.count() == 1
+
+
+def test_no_undo_of_tweets_that_a_later_file_also_brought(project, ingest):
+    ingest("text\none\n")
+    ingest("text\none\n")
+    assert obstacle(project.imports.earliest("pk")) == ""
+    ingest("text\none\ntwo\n")
+    assert "Undo that import first" in obstacle(project.imports.earliest("pk"))
+
+
+def test_erasing_takes_retweets_labels_and_search_entries_too(project, ingest, owner, client_of):
+    rows = [
+        {"id": "1", "text": WHOLE, "author": "Ana", "label": "negative", "words": [[0, 4]]},
+        {"id": "2", "text": CUT, "author": "bo"},
+        {"id": "3", "text": WHOLE, "author": "cy", "retweet_of": "1"},
+        {"id": "4", "text": "By id", "author": "cy"},
+        {"id": "5", "text": "Stays", "author": "cy", "reply_to": "1"},
+        {"id": "1", "text": "A rejected copy", "author": "Ana"},
+    ]
+    ingest(rows)
+    doomed, told = set(project.tweets.exclude(post_id="5").values_list("pk", flat=True)), []
+
+    def listen(tweet_ids, item_ids, **kwargs):
+        told.append((set(tweet_ids), len(item_ids)))
+
+    erasing.erasing.connect(listen)
+    client, form = client_of(owner), {"ids": "4, 99", "authors": "@ana"}
+    assert "Erase 4 tweets" in client.post("/p/study/corpus/erase/", form | {"confirmed": 3}).text
+    assert run_queued_jobs() == []
+    client.post("/p/study/corpus/erase/", form | {"confirmed": 4})
+    run_queued_jobs()
+    assert told == [(doomed, 1)]
+    assert (project.tweets.get().text, project.judgments.count(), project.marks.count()) == ("Stays", 0, 0)
+    assert not CorpusFilter(project, {"q": "junk"}).tweets().exists()
+    assert project.imports.get().rejected_rows.get().content == ""
