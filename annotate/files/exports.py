@@ -13,6 +13,8 @@ from annotate.corpus.filters import CorpusFilter
 from annotate.models import Item, Judgment, Marks, Tweet
 from annotate.readers.record import TWEET_FIELDS
 
+META_JSON = Cast("meta", TextField())
+
 
 @dataclass(frozen=True)
 class Export:
@@ -35,14 +37,13 @@ def _tweets(chosen: CorpusFilter) -> QuerySet[Tweet]:
 
 def _tweet_rows(chosen: CorpusFilter) -> Iterator[Sequence[Any]]:
     """The last value is the JSON of the tweet's other columns, which `download.py` spreads out."""
-    columns = (*tweet_columns(), "is_context", Cast("meta", TextField()))
-    return _tweets(chosen).order_by("pk").values_list(*columns).iterator(CHUNK)
+    return _tweets(chosen).order_by("pk").values_list(*tweet_columns(), "is_context", META_JSON).iterator(CHUNK)
 
 
 def meta_kinds(chosen: CorpusFilter) -> dict[str, set[type]]:
     """Each of the tweets' other columns, with the kinds of value in it."""
     kinds: dict[str, set[type]] = {}
-    for meta in _tweets(chosen).exclude(meta={}).values_list(Cast("meta", TextField()), flat=True).iterator(CHUNK):
+    for meta in _tweets(chosen).exclude(meta={}).values_list(META_JSON, flat=True).iterator(CHUNK):
         for name, value in orjson.loads(meta).items():
             kinds.setdefault(name, set()).add(type(value))
     return kinds

@@ -56,6 +56,8 @@ def guess_roles(rows: Sequence[Row], given: Mapping[str, str]) -> tuple[dict[str
     keys = {header: name_key(header) for header in values}
     loosely = {name_key(header): role for header, role in given.items()}
     roles = {header: role for header in values if (role := given.get(header) or _loose(header, keys, loosely))}
+    if values.keys() >= {"label", "text_label", "p_positive"}:
+        roles.setdefault("label", META)  # a model's answer must not come back as a person's
     if values.keys() >= set(TWEET_FIELDS):
         return _exported(values, roles), []
 
@@ -89,8 +91,6 @@ def _loose(header: str, keys: Mapping[str, str], loosely: Mapping[str, str]) -> 
 def _exported(values: Mapping[str, Any], given: dict[str, str]) -> dict[str, str]:
     """A table with every tweet field is taken at its word, so that an export comes back as it left."""
     own = {*FIELDS, CONTEXT} - set(given.values())
-    if "p_positive" in values:
-        own.discard("label")  # a model's answer must not come back as a person's
     return _one_annotator_each({name: given.get(name, name if name in own else META) for name in values})
 
 

@@ -29,7 +29,7 @@ def _status(value: dict[str, Any]) -> Record:
     quoted = quote if "content" in quote else quote.get("quoted_status")
     record = Record(
         id=string(value.get("uri") or value["id"]),
-        text="\n\n".join(filter(None, (value.get("spoiler_text"), _plain(value["content"] or "", bool(quoted))))),
+        text=_plain(value["content"] or "", bool(quoted)),
         author=string(value["account"].get("acct") or value["account"].get("username")),
         created_at=parse_time(value.get("created_at")),
         lang=string(value.get("language")),
@@ -37,6 +37,8 @@ def _status(value: dict[str, Any]) -> Record:
         quote_of=string(quote.get("quoted_status_id")),
         meta={LOCAL_ID: string(value["id"])},
     )
+    if warning := value.get("spoiler_text"):
+        record.meta["content_warning"] = warning
     original, inner = (_status(other) if other else None for other in (value.get("reblog"), quoted))
     if inner:
         record.quote_of = inner.id

@@ -11,9 +11,9 @@ from typing import IO, Any
 from annotate.readers import dong, excel, limits, mpqa, twarc_csv, x_archive
 from annotate.readers.containers import ZIP, Part, members
 from annotate.readers.delimited import Table
-from annotate.readers.json_formats import MALFORMED, JsonFile
+from annotate.readers.json_formats import JsonFile
 from annotate.readers.json_values import ASSIGNMENT, is_json
-from annotate.readers.record import Entry, FileError, Record, Rejection, Row, RowError
+from annotate.readers.record import Entry, FileError, Record
 from annotate.readers.tables import HEAD_ROWS, Header, find_header, rows_under
 
 HEAD_CHARACTERS = 100_000
@@ -103,15 +103,8 @@ def _sheet(name: str, sheet: Any, named: Iterable[str]) -> Source:
 
 def _table(name: str, format: str, header: Header, entries: Callable[[], Iterator[Entry]]) -> Source:
     if twarc_csv.recognises(header.names):
-        return Source(name, twarc_csv.NAME, lambda: map(_from_twarc, entries()), True)
+        return Source(name, twarc_csv.NAME, lambda: map(twarc_csv.converted, entries()), True)
     return Source(name, format, entries, True, header.roles)
-
-
-def _from_twarc(entry: Entry) -> Entry:
-    try:
-        return twarc_csv.converted(entry) if isinstance(entry, Row) else entry
-    except MALFORMED as error:
-        return Rejection(entry.line, str(error) if isinstance(error, RowError) else "A cell holds broken JSON.")
 
 
 def _archived(part: Part, account: x_archive.Account) -> Iterator[Entry]:

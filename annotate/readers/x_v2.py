@@ -26,7 +26,7 @@ def records(value: dict[str, Any]) -> Iterator[Record]:
     users = {user["id"]: user.get("username") for user in includes.get("users", ())}
     included = {tweet["id"]: tweet for tweet in includes.get("tweets", ())}
     own = [value] if "text" in value else _data(value)
-    known = included | {tweet["id"]: tweet for tweet in own if "referenced_tweets" not in tweet}
+    known = included | {tweet["id"]: tweet for tweet in own}
     page = [_tweet(tweet, users, known) for tweet in own]
     seen = {inner.id for record in page for inner in (record, *record.embedded)}
     embed(page[-1], others=tuple(_tweet(tweet, users, {}) for key, tweet in included.items() if key not in seen))

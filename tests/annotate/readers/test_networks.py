@@ -93,6 +93,12 @@ def test_twarc_csv():
     assert (record.meta, record.answers) == ({}, [Answer(label="positive")])
 
 
+@pytest.mark.parametrize("cell", ['[{""type"": ""quoted"", ""id"": ""9""}]', "[{'id': '9', 'type': 'quoted'}]"])
+def test_references_in_one_cell(cell):
+    [record] = records(f'id,text,referenced_tweets\n2,"""It\\u2019s bad""","{cell}"\n')
+    assert (record.text, record.quote_of) == ("It’s bad", "9")
+
+
 def archive():
     def script(name, key, *values):
         return f"window.YTD.{name}.part0 = {json.dumps([{key: value} for value in values], indent=1)}"
