@@ -8,7 +8,7 @@ from classify.jiang.evidence import Evidence
 from classify.jiang.rules import RULES
 
 # In pixels, for the monospace sizes in static/evidence.css.
-LETTER, LABEL_LETTER, GAP, STOREY, WORD_HEIGHT = 8.5, 7.3, 18, 27, 30
+LETTER, LABEL_LETTER, GAP, STOREY, WORD_HEIGHT = 8.5, 7.3, 18, 30, 30
 MOST_ARCS, LONGEST_WORD, MOST_BETWEEN = 12, 24, 3
 
 
@@ -71,7 +71,7 @@ def draw(evidence: Evidence) -> Diagram | None:
     last = diagram.words[-1]
     diagram.left = min(0, *(arrow.left for arrow in diagram.arrows)) - 2
     diagram.width = max(last.left + last.width, *(arrow.right for arrow in diagram.arrows)) + 2 - diagram.left
-    diagram.top = min(arrow.top for arrow in diagram.arrows) - 18
+    diagram.top = min(arrow.top for arrow in diagram.arrows) - 21
     diagram.height = WORD_HEIGHT - diagram.top
     return diagram
 

@@ -8,35 +8,37 @@ from classify.jiang.evidence import Evidence, Step
 from classify.jiang.extended_targets import KINDS, MENTION
 from classify.jiang.tree import TARGET
 
+# Each family of features in words, with a place for the feature's own name.
 FAMILIES = {
-    "word": "word",
-    "pair": "two words",
-    "before": "before the target",
-    "after": "after the target",
-    "rule": "dependency rule",
-    "any": "some dependency rule fired",
-    "role": "grammatical role",
-    "tag": "part of speech",
-    "target": "this target",
-    "name": "in the target’s name",
-    "mentions": "target named",
-    "written": "how the target is written",
-    "place": "where the target stands",
-    "hashtag": "in a hashtag",
-    "sum": "lexicon words in all",
-    "strongest": "strongest lexicon word",
-    "near": "lexicon word near the target",
-    "precedes": "lexicon word before the target",
-    "follows": "lexicon word after the target",
-    "linked": "lexicon word tied to the target",
-    "tagged": "lexicon word in a hashtag",
+    "word": "the word {}",
+    "pair": "the words {}",
+    "before": "{} before the target",
+    "after": "{} after the target",
+    "rule": "the arc {}",
+    "any": "any arc at all{}",
+    "role": "the role {}",
+    "tag": "a word tagged {}",
+    "target": "being about {}",
+    "name": "{} in the target’s name",
+    "mentions": "target named {}",
+    "written": "target written as {}",
+    "place": "target in the {}",
+    "hashtag": "{} in a hashtag",
+    "sum": "all {} words",
+    "strongest": "strongest {} word",
+    "near": "{} word near the target",
+    "precedes": "{} word before the target",
+    "follows": "{} word after the target",
+    "linked": "an arc’s word is {}",
+    "tagged": "{} word in a hashtag",
 }
 FIRST_ROWS = 8
 
 
 class Weight(NamedTuple):
+    before: str
     name: str
-    family: str
+    after: str
     value: float
     side: str  # the answer that it pushes towards
     bar_start: float  # in percent of a bar whose zero is in the middle
@@ -68,7 +70,8 @@ def _step(question: str, step: Step, yes: str, no: str) -> dict[str, Any]:
         family, _, name = feature.partition(":")
         width = round(50 * abs(value) / largest, 1)
         side, start = (yes, 50) if value > 0 else (no, round(50 - width, 1))
-        weights.append(Weight(name.replace(TARGET, "TARGET"), FAMILIES[family], value, side, start, width))
+        before, after = FAMILIES[family].split("{}")
+        weights.append(Weight(before, name.replace(TARGET, "TARGET"), after, value, side, start, width))
     return {
         "question": question,
         "yes": yes,

@@ -116,7 +116,8 @@ class Counts:
             for text, count in sorted(self.in_tweet[target, kind].items(), key=lambda pair: (-pair[1], pair[0]))[
                 :TOP_K
             ]:
-                found.setdefault(text, Term(text, kind, None, count))
+                if count > 1:
+                    found.setdefault(text, Term(text, kind, None, count))
         return list(found.values())
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 
 import numpy as np
-from scipy.stats import ttest_rel
 from sklearn.svm import LinearSVC
 
 from annotate.labels import CODES, NEUTRAL, POSITIVE, SENTIMENTS
 from classify.evaluation.folds import grouped_folds
+from classify.evaluation.paired import paired_t_test
 from classify.jiang.barbosa_feng import abstract_features
 from classify.jiang.content import Features, content_features, lexicon_features, valences
 from classify.jiang.corpus import NO_LABEL, Corpus
@@ -76,9 +76,7 @@ class Experiment:
         return float(self.accuracies[name].mean())
 
     def p(self, name: str, other: str) -> float | None:
-        """Of a two-sided paired t-test over the folds. There is none where every fold differs by the same amount."""
-        first, second = self.accuracies[name], self.accuracies[other]
-        return float(ttest_rel(first, second).pvalue) if np.ptp(first - second) > 1e-12 else None
+        return paired_t_test(self.accuracies[name], self.accuracies[other])
 
 
 def text_tables(corpus: Corpus, lexicon: Lexicon, seed: int = 0) -> list[Table]:

@@ -86,6 +86,17 @@ def test_too_few_labels_and_a_missing_file_are_named(tmp_path):
         reproduce(tmp_path / "absent.csv")
 
 
+def test_numbered_labels_need_their_meanings(rivals):
+    meanings = {"0": "negative", "2": "neutral", "4": "positive"}
+    expected, text = reproduce(rivals), rivals.read_text()
+    for number, label in meanings.items():
+        text = text.replace(label, number)
+    rivals.write_text(text)
+    with pytest.raises(CommandError, match="--label"):
+        reproduce(rivals)
+    assert reproduce(rivals, *(f"--label={number}={label}" for number, label in meanings.items())) == expected
+
+
 def test_the_baseline_counts_marks_and_knows_no_word():
     [tweet] = parse(["RT @a: Great day, nice sky! :) #sun http://example.com"])
     assert abstract_features(tweet, {"great": 3, "nice": 1, ":)": 2}) == {

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.commands import ReportingCommand
+from annotate.files.reading_options import add_reading_arguments, reading_options
 from classify.jiang.tables import Table
 
 
@@ -20,6 +21,7 @@ class Command(ReportingCommand):
             metavar="FILE",
             help="the General Inquirer as CSV, or the MPQA clues (default: VADER)",
         )
+        add_reading_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         from classify.jiang.corpus import read_corpus
@@ -29,7 +31,7 @@ class Command(ReportingCommand):
 
         lexicon = read_lexicon(options["lexicon"]) if options["lexicon"] else default_lexicon()
         print("Reading and parsing", file=sys.stderr)
-        corpus = read_corpus(options["files"])
+        corpus = read_corpus(options["files"], reading_options(options))
         if corpus.rejected:
             print(f"Rows left out as unusable: {corpus.rejected:,}. `ingest` says why.", file=sys.stderr)
         print("Cross-validating", file=sys.stderr)
