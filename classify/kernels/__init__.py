@@ -1,0 +1,1 @@
+"""Wiegand and Klakow, "Convolution Kernels for Subjectivity Detection" (2011)."""
