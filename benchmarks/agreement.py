@@ -54,7 +54,7 @@ COVERAGE_DESIGNS = {
     "two annotators": Design(2, 2),
     "three who mostly agree": Design(3, 3, skill=0.93, missing=0.1),
     "85% neutral": Design(2, 2, mix=(0.06, 0.85, 0.06, 0.02, 0.01)),
-    "five who mostly guess": Design(5, 5, skill=0.5, missing=0.3),
+    "five who guess half the time": Design(5, 5, skill=0.5, missing=0.3),
     "copies in fours": Design(3, 3, missing=0.1, group_size=4),
 }
 SPEED_DESIGNS = {
@@ -101,7 +101,8 @@ def against_krippendorff(name: str, design: Design) -> Iterator[Result]:
 
     theirs = 0.0
     for _ in range(DRAWS):
-        resampled = table[:, rng.integers(table.shape[1], size=table.shape[1])]
+        # `take` keeps the rows contiguous, which is the layout that the package reads fastest.
+        resampled = table.take(rng.integers(table.shape[1], size=table.shape[1]), axis=1)
         start = time.perf_counter()
         krippendorff.alpha(resampled, level_of_measurement="nominal")
         theirs += time.perf_counter() - start

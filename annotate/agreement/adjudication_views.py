@@ -73,7 +73,8 @@ def adjudicate_item(request: MemberRequest, project: Project, item_id: int) -> H
             return redirect(onward)
         except UserError as error:
             form.add_error(None, str(error))
-    return render(request, "agreement/decide.html", {"form": form, "next": onward, **_item_context(project, item)})
+    context = {"selection": Selection(), "form": form, "next": onward, **_item_context(project, item)}
+    return render(request, "agreement/decide.html", context)
 
 
 @for_members(Role.OWNER)

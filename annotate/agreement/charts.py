@@ -48,7 +48,7 @@ def _alphas(rows: list[tuple[str, Figure, str]]) -> str:
 
 
 def kappa_by_pair(study: Study) -> str:
-    people = study.annotators[:PEOPLE_DRAWN]
+    people = sorted(study.annotators[:PEOPLE_DRAWN], key=str)
     grid = kappa_grid(study.answers, people, people)
     kappas = np.ma.masked_invalid(np.array([[cell.kappa for cell in cells] for _, cells in grid], float))
 

@@ -1,4 +1,4 @@
-"""The subjective words that two or more people were asked to mark in the same tweet."""
+"""The subjective words that people marked, within a selection."""
 
 from itertools import groupby
 

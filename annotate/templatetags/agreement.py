@@ -6,7 +6,6 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
-from annotate.agreement.selection import Selection
 from annotate.statistics.bootstrap import Figure
 from annotate.templatetags.components import number, percent
 
@@ -17,7 +16,7 @@ register = template.Library()
 def selected_url(context: template.Context, url_name: str, *args: object, **query: object) -> str:
     """A page's address, with the present selection of answers carried along."""
     path = reverse(url_name, args=[context["project"].slug, *args])
-    query = context.get("selection", Selection()).query | query
+    query = context["selection"].query | query
     return f"{path}?{urlencode(query, doseq=True)}" if query else path
 
 
@@ -42,18 +41,23 @@ def excerpt(text: str, span: list[int]) -> str:
     return text[slice(*span)]
 
 
+def _formatted(value: float | None, style: str) -> str:
+    """`style` is "%", or a precision and a type as `format` takes them: ".3f", ".1%"."""
+    decimals = int(style[1:-1] or 0)
+    return percent(value, decimals) if style.endswith("%") else number(value, decimals)
+
+
 @register.filter
-def interval(figure: Figure, style: str = "") -> str:
-    """`{{ figure|interval }}` or `{{ figure|interval:"%" }}`."""
+def interval(figure: Figure, style: str = ".2f") -> str:
     if figure.low is None:
-        return "" if figure.value is None else "no interval"
-    return " to ".join(percent(end) if style == "%" else number(end, 2) for end in (figure.low, figure.high))
+        return "no interval"
+    return f"{_formatted(figure.low, style)} to {_formatted(figure.high, style)}"
 
 
 @register.filter
-def estimate(figure: Figure, style: str = "") -> SafeString:
+def estimate(figure: Figure, style: str = ".2f") -> SafeString:
     """A value with its interval beside it, or why there is none."""
     if figure.value is None:
         return format_html('<span class="hint undefined">Undefined. {}</span>', figure.reason)
-    value = percent(figure.value) if style == "%" else number(figure.value, 2)
+    value = _formatted(figure.value, style)
     return format_html('<span class="estimate"><b>{}</b> <small>{}</small></span>', value, interval(figure, style))
