@@ -12,7 +12,7 @@ from annotate.charts import shortened
 from annotate.labels import COLOURS, SENTIMENTS
 from annotate.models import Project
 from graph.filters import ChangeFilter
-from graph.relaxation.links import Links
+from graph.relaxation.links import Links, distinct
 from graph.relaxation.relations import Relation
 from graph.stored import StoredRecord
 
@@ -26,7 +26,7 @@ def to_graphml(chosen: ChangeFilter) -> bytes:
     run = chosen.summary.run
     record = StoredRecord(run)
     links = _chosen_links(record, chosen)
-    nodes = np.unique(np.concatenate([np.empty(0, int), *(end for found in links.values() for end in found)]))
+    nodes = distinct(np.concatenate([np.empty(0, int), *(end for found in links.values() for end in found)]))
     network = nx.DiGraph()
     for chunk in chunks(nodes.tolist()):
         network.add_nodes_from(_described(run.project, record, chunk))

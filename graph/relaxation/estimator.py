@@ -22,14 +22,14 @@ MOST_RETWEETS_DIFFERING = 0.25
 
 @dataclass
 class Relaxation:
-    """`damping` is the share of its last message that a tweet repeats. Rounds end once no message moves by `tol`.
+    """Round r moves a tweet's message (1 - `damping`)^r of the way to its belief, until none moves by `tol`.
 
     After `fit`, `choices_` holds the bearings and strengths of each pass, learned without the labels that it hides.
     """
 
     method: str = LEARNED
     relations: tuple[Relation, ...] = tuple(Relation)
-    damping: float = 0.1
+    damping: float = 0.5
     tol: float = 1e-3
     max_iter: int = 20
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from graph.relaxation.bearings import Bearing, Learned, Push, unordered_pairs
 from graph.relaxation.evidence import FLOOR, certain, softmax
+from graph.relaxation.links import distinct
 from graph.relaxation.record import Record
 from graph.relaxation.relations import Relation
 
@@ -106,7 +107,7 @@ def explain(record: Record, node: int) -> Explanation:
     log_text = np.log(np.maximum(record.text[node], FLOOR, dtype=float))
     # The paper's links are shown even where they were given no weight; the others only where they count.
     linked = {r: links.senders_to(node) for r, links in graph.links.items() if r.in_paper or r in bearings}
-    neighbours = np.unique(np.concatenate([np.empty(0, np.int32), *linked.values()]))
+    neighbours = distinct(np.concatenate([np.empty(0, np.int32), *linked.values()]))
     is_human = record.heard(fold, neighbours)
     alone = np.where(is_human[:, None], certain(record.labels[neighbours]), record.text[neighbours])
     said = np.repeat(alone[:, None], n_iter + 1, axis=1)

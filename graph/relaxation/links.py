@@ -90,6 +90,12 @@ def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first.astype(np.int64) << 32 | second
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """As np.unique, whose hash table takes forty times as long on a million integers."""
+    values = np.sort(values)
+    return np.append(values[:1], values[1:][values[1:] != values[:-1]])
+
+
 def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Where each wanted value stands in an ascending array, or NOBODY."""
     if not len(ordered):
@@ -113,7 +119,8 @@ def _with_context(tweets: Tweets, item_tweet: np.ndarray, item_target: np.ndarra
         for near, far in ((referring, referred[referring]), (referred[referring], referring)):
             references, items = _join(near, item_tweet)
             wanted.append(pair_keys(far[references], item_target[items]))
-    context = np.setdiff1d(np.concatenate(wanted), pair_keys(item_tweet, item_target))
+    context = distinct(np.concatenate(wanted))
+    context = context[look_up(np.sort(pair_keys(item_tweet, item_target)), context) == NOBODY]
     return np.append(item_tweet, context >> 32).astype(np.int32), np.append(item_target, context & 0xFFFFFFFF).astype(
         np.int32
     )
@@ -147,7 +154,7 @@ def _by_author(tweets: Tweets, tweet: np.ndarray, target: np.ndarray) -> dict[Re
     author, time, group = tweets.author[tweet], tweets.time[tweet], tweets.group[tweet]
     known = np.flatnonzero(author != NOBODY)
     keys = pair_keys(author[known], target[known])
-    authors, targets_each = np.unique(np.unique(keys) >> 32, return_counts=True)
+    authors, targets_each = np.unique(distinct(keys) >> 32, return_counts=True)
     varied = known[np.isin(author[known], authors[targets_each > 1])]
     elsewhere = Links.of(_nearest(varied, author[varied], time, group, NEAREST_BY_AUTHOR))
     return {

@@ -85,7 +85,8 @@ def relax(
     """A tweet never sends over one family of links what it heard over that family, except under `product`.
 
     An author's tweets all hear each other directly. Passing their words on would count each many times, and return
-    a tweet's own text to it as a second opinion.
+    a tweet's own text to it as a second opinion. Echoes still come round through two families, and in a dense graph
+    would grow until everyone agreed, so the damping compounds: each round takes a smaller step than the last.
     """
     text, heard, priors = evidence.text_without(fold), evidence.heard_without(fold, graph), evidence.priors(graph)
     log_text = np.log(text)
@@ -96,7 +97,7 @@ def relax(
         if (chosen := {r: bearing for r, bearing in bearings.items() if r.family == family and r in graph.links})
     }
     voices = {family: Voices(c.senders, [text.take(c.senders, axis=0)]) for family, c in channels.items()}
-    steps = {family: np.float32(1 - damping) * ~heard[c.senders, None] for family, c in channels.items()}
+    free = {family: ~heard[c.senders, None] for family, c in channels.items()}
 
     scores, n_iter, converged = log_text, 0, not channels
     pushes: dict[Family, np.ndarray] = {}
@@ -108,7 +109,7 @@ def relax(
         for family, channel in channels.items():
             move = softmax((scores if channel.echoes else scores - pushes[family]).take(channel.senders, axis=0))
             move -= voices[family].rounds[-1]
-            move *= steps[family]
+            move *= free[family] * np.float32((1 - damping) ** n_iter)
             moves[family] = move
         converged = all(max(move.max(), -move.min()) < tol for move in moves.values())
         if not converged and n_iter < max_iter:

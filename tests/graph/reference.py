@@ -60,8 +60,8 @@ def relax_plainly(network: nx.MultiDiGraph, bearings: Bearings, damping: float, 
         for node, data in network.nodes(data=True)
     }
     probabilities = [text for _, text in network.nodes(data="text")]
-    for _ in range(rounds):
-        following = {}
+    for done in range(rounds):
+        following, step = {}, (1 - damping) ** (done + 1)
         for node, data in network.nodes(data=True):
             senders: dict[Relation, list[int]] = {}
             for sender, _, relation in network.in_edges(node, data="relation"):
@@ -77,6 +77,6 @@ def relax_plainly(network: nx.MultiDiGraph, bearings: Bearings, damping: float, 
                 new = data["known"] or normalised(
                     data["text"], [pushed for by, pushed in heard if echoes or by != family]
                 )
-                following[node][family] = [damping * last[c] + (1 - damping) * new[c] for c in range(3)]
+                following[node][family] = [(1 - step) * last[c] + step * new[c] for c in range(3)]
         sent = following
     return probabilities

@@ -37,6 +37,16 @@ def test_the_product_counts_the_prior_again_and_loses():
     assert gain(graph, guessed(truth), truth, method=PRODUCT) < -0.03 < 0 <= gain(graph, guessed(truth), truth) + 0.003
 
 
+def test_echoes_in_a_dense_graph_do_not_run_away():
+    count, random = 12_000, np.random.default_rng(0)
+    author, (views, whims) = random.integers(count // 40, size=count), random.choice(3, (2, count), p=PRIOR)
+    truth = np.where(random.random(count) < 0.6, views[author], whims)
+    camp = np.where(random.random(count) < 0.4, truth, random.integers(3, size=count))
+    tags = np.column_stack([np.arange(3 * count) // 3, 3 * random.integers(120, size=3 * count) + camp.repeat(3)])
+    graph = build_graph(bare_tweets(count, author=author, tags=tags), np.arange(count), random.integers(3, size=count))
+    assert gain(graph, guessed(truth, 0.05), truth) > 0.07
+
+
 def contrary_replies():
     parents = np.random.default_rng(0).choice(3, size=1000, p=PRIOR)
     graph = one_target(bare_tweets(2000, reply_to=np.append(np.full(1000, -1), np.arange(1000))))

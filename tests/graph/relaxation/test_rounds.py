@@ -90,5 +90,5 @@ def test_a_hidden_fold_hears_only_the_model_that_never_saw_it():
 
 
 def test_the_round_limit_is_kept_and_reported():
-    done = relax(*tangle(30, 90, 1), -1, 0.9, 1e-6, 3)
+    done = relax(*tangle(30, 90, 1), -1, 0.1, 1e-6, 3)
     assert (done.n_iter, done.converged) == (3, False)
