@@ -34,8 +34,8 @@ def perform(project: Project, annotator: Annotator, action: Action) -> dict[str,
         leases.update(is_skipped=True, note=action.note, expires_at=timezone.now())
     elif action.kind == UNDO:
         _undo(project, annotator, action)
-    elif _answer(project, annotator, action).purpose == Judgment.Purpose.PRACTICE:
-        return dict(GoldItem.objects.filter(item_id=action.item).values("label", "explanation").first() or {})
+    elif (judgment := _answer(project, annotator, action)).purpose == Judgment.Purpose.PRACTICE:
+        return dict(GoldItem.objects.filter(item_id=judgment.item_id).values("label", "explanation").first() or {})
     return {}
 
 
@@ -70,11 +70,10 @@ def _answer(project: Project, annotator: Annotator, action: Action) -> Judgment:
 
 def _save_marks(project: Project, annotator: Annotator, item_id: int, words: list[list[int]]) -> None:
     tweet_id, text = Tweet.objects.values_list("pk", "text").get(items=item_id)
-    whole_words = [list(span) for span in word_spans(text)]
-    marked = [span for span in whole_words if span in words]
-    if len(marked) != len(words):
+    marked = set(map(tuple, words))
+    if not marked <= set(word_spans(text)):
         raise UserError("The marks are not whole words of this tweet.")
-    fields = {"project": project, "words": marked, "source": None}
+    fields = {"project": project, "words": sorted(marked), "source": None}
     Marks.objects.update_or_create(tweet_id=tweet_id, annotator=annotator, defaults=fields)
 
 

@@ -1,5 +1,7 @@
 """Deal items to annotators, so that nobody collides and nothing is left out."""
 
+import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -55,51 +57,67 @@ class Dealer:
     def deal(self, held: Sequence[int], tab: UUID) -> list[Lease]:
         """The annotator's hand: those of `held` that may still be answered, then practice, then the newest batch."""
         gold = _unanswered_gold(self.project, self.annotator)
-        leases = list(self.annotator.leases.filter(Q(is_skipped=False) | Q(item_id__in=held)).order_by("pk"))
-        valid = self._still_valid(leases, gold)
-        hand = {item: valid.pop(item) for item in held if item in valid}
-        dealt = {lease.item_id for lease in leases}
-        if gold:
-            dealt.update(self.annotator.leases.filter(is_skipped=True).values_list("item_id", flat=True))
+        earlier = list(self.annotator.leases.filter(Q(is_skipped=False) | Q(item_id__in=held)).order_by("pk"))
+        valid = self._still_valid(earlier, gold)
+        if void := [each.pk for each in earlier if each.item_id not in valid and each.expires_at > timezone.now()]:
+            Lease.objects.filter(pk__in=void).update(expires_at=timezone.now())
+        hand = {item: valid[item] for item in held if item in valid}
+        self._top_up(hand, valid, gold)
 
+        # A suggestion that was once shown stays on record, whichever batch deals the item next.
+        suggestions = self._suggestions([lease for item, lease in hand.items() if item not in held])
+        suggestions |= {lease.item_id: lease.suggestion for lease in earlier if lease.suggestion}
+        for item, lease in hand.items():
+            lease.pk, lease.annotator, lease.tab, lease.is_skipped = None, self.annotator, tab, False
+            lease.expires_at, lease.suggestion = timezone.now() + LEASE_TIME, suggestions.get(item, "")
+        return Lease.objects.bulk_create(
+            hand.values(),
+            update_conflicts=True,
+            unique_fields=["item", "annotator"],
+            update_fields=["batch", "purpose", "suggestion", "tab", "expires_at", "is_skipped"],
+        )
+
+    def _top_up(self, hand: dict[int, Lease], valid: dict[int, Lease], gold: dict[int, bool]) -> None:
         def add(item_id: int, batch_id: int | None, purpose: str) -> None:
-            hand.setdefault(item_id, Lease(item_id=item_id, batch_id=batch_id, purpose=purpose))
+            hand[item_id] = Lease(item_id=item_id, batch_id=batch_id, purpose=purpose)
 
         def take_back(batch_id: int | None) -> None:
             # In their old order: a check that vanished on reload would give itself away.
             hand.update((item, lease) for item, lease in valid.items() if lease.batch_id == batch_id)
 
+        skipped = set(self.annotator.leases.filter(is_skipped=True).values_list("item_id", flat=True)) if gold else ()
+        undealt = [item for item in gold if item not in valid and item not in skipped]
+        practice, checks = [item for item in undealt if gold[item]], [item for item in undealt if not gold[item]]
         take_back(None)
-        for item in [item for item, is_practice in gold.items() if is_practice and item not in dealt]:
-            if len(hand) < HAND_SIZE:
-                add(item, None, Purpose.PRACTICE)
-        checks = [item for item, is_practice in gold.items() if not is_practice and item not in dealt]
+        while practice and len(hand) < HAND_SIZE:
+            add(practice.pop(0), None, Purpose.PRACTICE)
         for batch in self.batches:
             if len(hand) >= HAND_SIZE:
-                break
+                return
             take_back(batch.pk)
             free = self._free(batch.pk)
             size = min(max(len(free) // FAIR_SHARE, 2), HAND_SIZE)
-            for _, siblings in groupby((row for row in free if row[0] not in hand), key=lambda row: row[1]):
+            for _, siblings in groupby([row for row in free if row[0] not in hand], key=lambda row: row[1]):
                 if len(hand) >= size:
-                    return self._lease(list(hand.values()), leases, tab)
+                    return
                 for item, _, check_follows in siblings:
                     add(item, batch.pk, Purpose.LABEL)
                     if check_follows and checks:
-                        # Each person meets them in another order.
-                        add(checks.pop(hash((item, self.annotator.pk)) % len(checks)), batch.pk, Purpose.GOLD)
-        return self._lease(list(hand.values()), leases, tab)
+                        add(checks.pop(secrets.randbelow(len(checks))), batch.pk, Purpose.GOLD)
 
     def _still_valid(self, leases: list[Lease], gold: dict[int, bool]) -> dict[int, Lease]:
+        """Those that could be dealt afresh, brought up to date with what the owner has changed since."""
         open_ids = [batch.pk for batch in self.batches]
-        free: dict[int, int] = {}
+        wanted_by: dict[int, list[int]] = defaultdict(list)
         if leases and open_ids:
-            among = f"entry.item_id IN ({_marks(leases)}) AND entry.batch_id + 0 IN ({_marks(open_ids)})"
-            free = dict(self._select("item_id, batch_id", among, *(lease.item_id for lease in leases), *open_ids))
+            among = f"entry.item_id IN ({', '.join(['%s'] * len(leases))})"
+            for item, batch_id in self._select("item_id, batch_id", among, *(lease.item_id for lease in leases)):
+                wanted_by[item] += [batch_id] if batch_id in open_ids else []
         valid = {}
         for lease in leases:
-            if lease.item_id in free:
-                lease.batch_id, lease.purpose = free[lease.item_id], Purpose.LABEL
+            if batch_ids := wanted_by[lease.item_id]:
+                lease.batch_id = lease.batch_id if lease.batch_id in batch_ids else max(batch_ids)
+                lease.purpose = Purpose.LABEL
             elif gold.get(lease.item_id):
                 lease.batch_id, lease.purpose = None, Purpose.PRACTICE
             elif lease.item_id in gold and lease.batch_id in open_ids:
@@ -119,19 +137,6 @@ class Dealer:
             query = f"SELECT {columns} {_WAITING} AND {_FREE} AND {rest}"
             cursor.execute(query, [self.annotator.pk, self.annotator.pk, _now(), *values])
             return list(cursor.fetchall())
-
-    def _lease(self, hand: list[Lease], earlier: list[Lease], tab: UUID) -> list[Lease]:
-        # A suggestion that was once shown stays on record, whichever batch deals the item next.
-        suggestions = self._suggestions(hand) | {each.item_id: each.suggestion for each in earlier if each.suggestion}
-        for lease in hand:
-            lease.pk, lease.annotator, lease.tab, lease.is_skipped = None, self.annotator, tab, False
-            lease.expires_at, lease.suggestion = timezone.now() + LEASE_TIME, suggestions.get(lease.item_id, "")
-        return Lease.objects.bulk_create(
-            hand,
-            update_conflicts=True,
-            unique_fields=["item", "annotator"],
-            update_fields=["batch", "purpose", "suggestion", "tab", "expires_at", "is_skipped"],
-        )
 
     def _suggestions(self, hand: list[Lease]) -> dict[int, str]:
         suggesting = {batch.pk for batch in self.batches if batch.shows_suggestions}
@@ -174,10 +179,6 @@ def _unanswered_gold(project: Project, annotator: Annotator) -> dict[int, bool]:
         query = f"SELECT item_id, is_practice FROM annotate_golditem entry WHERE project_id = %s AND {_UNANSWERED}"
         cursor.execute(f"{query} ORDER BY id", [project.pk, annotator.pk])
         return {item: bool(is_practice) for item, is_practice in cursor.fetchall()}
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join(["%s"] * len(values))
 
 
 def _now() -> Any:

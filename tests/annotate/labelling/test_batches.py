@@ -1,0 +1,138 @@
+from collections import Counter
+
+import pytest
+
+from annotate.labelling.batches import batch_of_search, draw_random
+from annotate.sampling import BY_TARGET, sampled_labels
+from jobs.errors import UserError
+from tests.annotate.labelling.desks import add_batch
+from tests.building import add_item
+
+PLAN = {"name": "Mine", "answers": 1, "overlap_percent": 0, "overlap_answers": 3, "check_percent": 5}
+NEW = "/p/study/label/batches/new/"
+
+
+@pytest.fixture
+def corpus(project):
+    zorp = [add_item(project, f"Zorp {number}", meta={"city": "AB"[number % 2]}) for number in range(12)]
+    return zorp + [add_item(project, f"Blix {number}", "Blix") for number in range(3)]
+
+
+def drawn(batch):
+    return list(batch.entries.order_by("position", "item_id").values_list("item_id", flat=True))
+
+
+def test_a_seed_repeats_a_draw(project, corpus):
+    draws = []
+    for seed in (1, 1, 2):
+        batch = draw_random(project, 6, seed=seed)
+        draws.append(drawn(batch))
+        batch.delete()
+    assert draws[0] == draws[1] != draws[2]
+
+
+def test_a_later_sample_draws_from_what_earlier_ones_left(project, corpus):
+    first, second = draw_random(project, 10), draw_random(project, 10)
+    assert sorted(drawn(first) + drawn(second)) == [item.pk for item in corpus]
+    assert (first.frame["sizes"], second.frame["sizes"]) == ({"": 15}, {"": 5})
+    with pytest.raises(UserError, match="already in a random sample"):
+        draw_random(project, 1)
+
+
+@pytest.mark.parametrize(
+    ("stratify_by", "chances"), [(BY_TARGET, {0.25: 3, 1.0: 3}), ("meta:city", {2 / 6: 4, 2 / 3: 2})]
+)
+def test_the_weights_of_a_stratified_sample_add_up_to_the_corpus(project, corpus, ana, stratify_by, chances):
+    batch = draw_random(project, 6, stratify_by=stratify_by)
+    assert Counter(batch.entries.values_list("chance", flat=True)) == chances
+    ana.finish()
+    assert sum(1 / label.chance for label in sampled_labels(project)) == pytest.approx(15)
+
+
+def test_a_sample_can_keep_to_some_targets(project, corpus):
+    assert set(drawn(draw_random(project, 9, target_ids=[corpus[-1].target_id]))) == {item.pk for item in corpus[-3:]}
+
+
+def test_retweets_and_duplicates_are_labelled_once_across_batches(project):
+    retweet = add_item(project, "RT @ana: Zorp rocks", group_key=5, is_retweet=True)
+    original, _ = (add_item(project, "Zorp rocks", group_key=5) for _ in range(2))
+    assert list(draw_random(project, 5).entries.values_list("item", "copies")) == [(original.pk, 3)]
+    assert drawn(batch_of_search(project, project.items.filter(pk=retweet.pk), name="Search")) == [original.pk]
+
+
+def test_a_sample_with_suggestions_is_no_sample_for_scores(project, corpus):
+    assert not draw_random(project, 15, shows_suggestions=True).is_random
+    assert draw_random(project, 15).entries.count() == 15
+
+
+@pytest.mark.parametrize("answers", [None, {"imported": "neutral"}])
+def test_one_click_takes_a_new_owner_to_work_even_where_every_item_came_labelled(
+    project, owner, client_of, ana, answers
+):
+    client = client_of(owner)
+    assert "Import a file" in client.get("/p/study/label/").text
+    items = [add_item(project, f"Zorp {number}", answers=answers) for number in range(5)]
+    assert "Draw a sample and start" in client.get("/p/study/label/").text
+    assert "Nothing to label just now" in ana.client.get("/p/study/label/").text
+    for _ in range(2):
+        assert "error" not in str(list(client.post("/p/study/label/batches/first/", follow=True).context["messages"]))
+    assert project.batches.get().is_random
+    assert sorted(ana.finish()) == [item.pk for item in items]
+
+
+def test_the_form_draws_a_test_set_and_describes_it(project, corpus, owner, client_of):
+    client = client_of(owner)
+    assert "Column: city" in client.get(NEW).text
+    fields = {"size": 6, "seed": 3, "stratify_by": "meta:city", "is_test": "on", "overlap_percent": 50}
+    assert (
+        "We drew 6 items, each a tweet and a target, at random from 15, in 3 strata by city (seed 3). Retweets and "
+        "exact duplicates were labelled once. Each item was assigned to 1 annotator, and 50% of them to 3."
+    ) in client.post(NEW, PLAN | fields, follow=True).text
+    assert project.batches.get().is_test
+
+
+def test_a_search_becomes_a_batch(project, corpus, owner, client_of):
+    client = client_of(owner)
+    assert "3 items match" in client.get(f"{NEW}?q=blix").text
+    client.post(f"{NEW}?q=blix", PLAN)
+    batch = project.batches.get()
+    assert (set(drawn(batch)), batch.is_random) == ({item.pk for item in corpus[-3:]}, False)
+    assert "Mine" in client.get("/p/study/label/batches/").text
+    assert "No item matches" in client.post(f"{NEW}?q=nothing", PLAN).text
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"size": 10**9}, "less than or equal to 200000"),
+        ({"size": 1, "stratify_by": "target"}, "2 strata, too many"),
+        ({"is_test": "on", "shows_suggestions": "on"}, "labelled blind"),
+        ({"answers": 3, "overlap_percent": 10}, "more people"),
+        ({"targets": 10**30}, "valid choice"),
+    ],
+)
+def test_a_plan_that_cannot_work_says_why(project, corpus, owner, client_of, fault, message):
+    assert message in client_of(owner).post(NEW, PLAN | {"size": 5} | fault).text
+    assert not project.batches.exists()
+
+
+def test_raising_the_overlap_of_a_finished_batch_reopens_some_items(project, owner, client_of, ana, ben):
+    add_batch(project, 10)
+    ana.finish()
+    client_of(owner).post(f"/p/study/label/batches/{project.batches.get().pk}/", PLAN | {"overlap_percent": 30})
+    assert (len(ana.finish()), len(ben.finish())) == (0, 3)
+
+
+def test_a_batch_with_answers_can_be_paused_but_not_deleted(project, owner, client_of, ana):
+    add_batch(project, 3)
+    client, url = client_of(owner), f"/p/study/label/batches/{project.batches.get().pk}/"
+    ana.deal()
+    ana.answer()
+    assert "Pause it instead" in client.post(f"{url}delete/", follow=True).text
+    client.post(f"{url}pause/")
+    assert ana.deal() == []
+    client.post(f"{url}pause/", {"resume": ""})
+    assert len(ana.finish()) == 2
+    add_batch(project, 1)
+    client.post(f"/p/study/label/batches/{project.batches.latest('pk').pk}/delete/")
+    assert project.batches.count() == 1
