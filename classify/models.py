@@ -10,6 +10,7 @@ from annotate.models import Item, Project, Target
 from annotate.storage import project_path
 from classify.errors.models import Cause, CauseTag, LearningCurve  # noqa: F401
 from classify.evidence.models import ExtendedTerm  # noqa: F401 - Django looks for the models of an app here
+from classify.words.models import FoundWords, WordErrors, WordModel, WordTotal  # noqa: F401
 
 PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
 

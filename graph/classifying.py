@@ -7,6 +7,7 @@ from classify.models import Model
 from classify.results.stored import count_run
 from classify.training import runs
 from classify.training.borrowing import borrow
+from classify.words.finding import find
 from graph.lending import lend_bearings
 from graph.relaxation.relations import LEARNED
 from graph.relaxing import relax_run
@@ -32,4 +33,6 @@ def classify(progress: Progress, *, project_id: int, model_id: int, method: str 
             made.append(runs.derive(text, item_ids, relaxed, progress))
         runs.publish(*made)
     count_run(None, run_id=made[-1].pk)  # Or the first visit to Results would wait for it.
-    return {"items": made[-1].item_count, "changed": made[-1].changed_count}
+    words = given.project.word_models.visible().first() or project.word_models.visible().first()
+    found = find(progress, project_id=project_id, model_id=words.pk) if words else {}
+    return {"items": made[-1].item_count, "changed": made[-1].changed_count} | found

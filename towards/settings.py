@@ -111,6 +111,7 @@ EXPORTS = {
     "judgments": "annotate.files.exports.judgments",
     "labels": "annotate.files.exports.labels",
     "predictions": "classify.training.exports.predictions",
+    "words": "classify.words.exports.words",
 }
 
 CSRF_FAILURE_VIEW = "towards.problems.stale_form"

@@ -18,6 +18,7 @@ PROJECT_PAGES = [
     "classify.evidence",
     "classify.errors",
     "classify.results",
+    "classify.words",
     "graph",
 ]
 

@@ -14,7 +14,7 @@ from annotate.corpus.filters import CorpusFilter
 from annotate.files import exports
 from annotate.files.writers import FORMATS, Pieces, Table
 from annotate.models import Annotator, Project
-from annotate.readers.record import FIELDS, TWEET_FIELDS
+from annotate.readers.record import FIELDS
 
 RESERVED = {*FIELDS, "context", "p_positive"}
 
@@ -27,7 +27,7 @@ def export_named(name: str) -> exports.Export:
 def download(name: str, chosen: CorpusFilter, format: str, *, for_sharing: bool = False) -> Pieces:
     """Whatever makes the export impossible is raised here, before the first byte."""
     export = export_named(name)
-    table = Table([*TWEET_FIELDS, *export.fields], export.rows(chosen))
+    table = Table([*export.tweet_fields, *export.fields], export.rows(chosen))
     if for_sharing:
         table = _without_text_or_names(table, chosen.project)
     elif export is exports.tweets:

@@ -24,6 +24,7 @@ class Export:
     fields: Sequence[str]
     rows: Callable[[CorpusFilter], Iterable[Sequence[Any]]]
     count: Callable[[CorpusFilter], int]
+    tweet_fields: Sequence[str] = TWEET_FIELDS
 
 
 def tweet_columns(path: str = "") -> list[str]:

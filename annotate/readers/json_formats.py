@@ -5,14 +5,25 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from annotate.readers import bluesky, doccano, jetstream, label_studio, mastodon, snscrape, x_archive, x_v1, x_v2
+from annotate.readers import (
+    bluesky,
+    doccano,
+    jetstream,
+    label_studio,
+    mastodon,
+    snscrape,
+    structured_sentiment,
+    x_archive,
+    x_v1,
+    x_v2,
+)
 from annotate.readers.columns import NAMES, name_key
 from annotate.readers.containers import Part
 from annotate.readers.json_values import values
 from annotate.readers.record import Entry, FileError, Note, Rejection, Row, RowError
 
 PLAIN = "JSON"
-NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon)
+NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon, structured_sentiment)
 TOOLS = (label_studio, doccano)
 # Keys under which a response holds its list of posts.
 WRAPPERS = ("statuses", "results", "tweets", "posts", "feed", "ancestors", "descendants", "data", "items", "records")

@@ -11,6 +11,7 @@ from classify.linguistics.parser import parse
 from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
 from classify.training.predicting import estimator_for, examples_of
+from classify.words.underlining import underlined_in_parse, underlined_in_tweet
 
 
 def current_model(project: Project) -> Model | None:
@@ -24,11 +25,15 @@ def explain_item(model: Model, item: Item) -> dict[str, Any]:
     evidence = estimator_for(model, item).explain(example)
     note_model_shown([item.pk])
     run = model.runs.visible().first()
-    return display(evidence) | {
-        "prediction": run.predictions.filter(item=item).first() if run else None,
-        "is_held_out": model.held_out.trained_on().filter(item=item).exists(),
-        "expected_language": LANGUAGE if is_other_language(item.tweet.lang) else "",
-    }
+    return (
+        display(evidence)
+        | underlined_in_tweet(item.tweet)
+        | {
+            "prediction": run.predictions.filter(item=item).first() if run else None,
+            "is_held_out": model.held_out.trained_on().filter(item=item).exists(),
+            "expected_language": LANGUAGE if is_other_language(item.tweet.lang) else "",
+        }
+    )
 
 
 def explain_sentence(model: Model, text: str, target: str) -> dict[str, Any]:
@@ -36,4 +41,4 @@ def explain_sentence(model: Model, text: str, target: str) -> dict[str, Any]:
     known = model.project.targets.filter(key=name_key(target)).first()
     names = known.names if known else [target]
     example = Example(parse([text])[0], names[0], MentionFinder(names).find(text))
-    return display(estimator_for(model).explain(example))
+    return display(estimator_for(model).explain(example)) | underlined_in_parse(model.project, example.parse)

@@ -1,16 +1,17 @@
 """The word model: what it learns from marked words, how it is tried on words that it never saw, and how it is kept."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import orjson
 
 from classify import encoder
 from classify.linguistics.lexicons import Lexicon
+from classify.linguistics.parses import Parse
 from classify.words import learners
 from classify.words.context import Context
 from classify.words.features import Words
@@ -24,6 +25,12 @@ TEST = -1
 Report = Callable[[str, int, int], object]
 
 
+class Found(NamedTuple):
+    words: list[tuple[int, int, float]]  # Start, end and score.
+    # In lower case and once each, without the small words that are subjective only as part of a phrase.
+    keys: dict[str, None]
+
+
 @dataclass
 class Finder:
     """With no weights, it finds the lexicon's words."""
@@ -34,7 +41,18 @@ class Finder:
     threshold: float = 0.5
     weights: learners.Weights = field(default_factory=dict)
 
-    def scores(self, words: Words, report: Report = lambda *_: None) -> np.ndarray:
+    def find(self, parses: Sequence[Parse], report: Report = lambda *_: None) -> list[Found]:
+        words, found = Words(parses, self.lexicon), [Found([], {}) for _ in parses]
+        scores = self._scores(words, report)
+        columns = words.texts, words.starts, words.ends, scores, words.in_lexicon | (words.parts != "")
+        chosen = (column[scores >= self.threshold].tolist() for column in columns)
+        for text, start, end, score, stands_alone in zip(*chosen, strict=True):
+            found[text].words.append((start, end, round(score, 3)))
+            if stands_alone:
+                found[text].keys[parses[text].text[start:end].lower()] = None
+        return found
+
+    def _scores(self, words: Words, report: Report) -> np.ndarray:
         """Each word's probability of being marked. Those from `threshold` up are the subjective ones."""
         if not self.weights or not len(words):
             return words.in_lexicon.astype(float)

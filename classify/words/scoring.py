@@ -8,7 +8,7 @@ from classify.evaluation.scores import ResampledMatrices, Statistic, f1, precisi
 from classify.kernels.candidates import PARTS
 
 ALL, OTHER = "all", "other"
-KINDS = (*PARTS, OTHER)
+KINDS = {**{part: f"{part.capitalize()}s" for part in PARTS}, OTHER: "Other words"}
 
 
 def score_words(truth: np.ndarray, found: np.ndarray, parts: np.ndarray, groups: np.ndarray) -> dict[str, Any]:
@@ -26,3 +26,12 @@ def _scores(truth: np.ndarray, found: np.ndarray, groups: np.ndarray) -> dict[st
     counts = {"words": np.ones(len(truth), bool), "marked": truth, "missed": truth & ~found, "extra": found & ~truth}
     estimates = {statistic.__name__: of_subjective(statistic) for statistic in (precision, recall, f1)}
     return estimates | {name: int(rows.sum()) for name, rows in counts.items()}
+
+
+def by_kind(scores: dict[str, Any]) -> list[tuple[str, str, dict[str, Any]]]:
+    """Each kind with its title and scores, in an order that PostgreSQL's JSON does not keep."""
+    return [(kind, title, scores[kind]) for kind, title in KINDS.items() if kind in scores]
+
+
+def word_f1(truth: np.ndarray, found: np.ndarray) -> float:
+    return float(2 * (truth & found).sum() / max(truth.sum() + found.sum(), 1))

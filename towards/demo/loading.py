@@ -73,6 +73,7 @@ def _settle_some(project: Project, posts: dict[str, Post], adjudicator: Annotato
 def add_models(project: Project) -> None:
     """This part needs downloads, and may fail without them."""
     call_command("train", project.name, model="paper", stdout=(unread := io.StringIO()))
+    call_command("train", project.name, model="words", stdout=unread)
     call_command("predict", project.name, stdout=unread)
     subject = subjects(project)[0]
     running.run_here(draw_curve, project.pk, "Drawing a learning curve", model_id=subject.model.pk)

@@ -5,13 +5,14 @@ from django.core.management.base import CommandParser
 from annotate.commands import ReportingCommand
 from annotate.projects.lifecycle import get_project
 from classify.training.predicting import language_warning
+from classify.words import finding
 from graph.relaxation.relations import LEARNED, METHODS
 from jobs.errors import UserError
 from jobs.running import run_here
 
 
 class Command(ReportingCommand):
-    help = "Classify every item with the newest model, and relax the labels over the links between tweets."
+    help = "Classify every item with the newest model, relax the labels over links, and find subjective words."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("project", help="the project's name")
@@ -26,6 +27,10 @@ class Command(ReportingCommand):
         project = get_project(options["project"])
         source = get_project(options["model_from"]) if options["model_from"] else project
         model = source.models.visible().first()
+        words = source.word_models.visible().first()
+        if words and not (model and project.item_count):
+            found = run_here(finding.find, project.pk, finding.TITLE, project_id=project.pk, model_id=words.pk)
+            return {"items": 0, "changed": 0} | found
         if model is None:
             raise UserError(
                 f"“{source.name}” has no model. Run `towards train` on it, or name another with --model-from."
@@ -43,4 +48,8 @@ class Command(ReportingCommand):
         )
 
     def describe(self, result: dict[str, Any]) -> str:
-        return f"Classified {result['items']:,} items. Their neighbours changed the label of {result['changed']:,}."
+        items = f"Classified {result['items']:,} items. Their neighbours changed the label of {result['changed']:,}."
+        if "words" not in result:
+            return items
+        words = f"Found {result['words']:,} subjective words with the {result['words_from']}."
+        return f"{items} {words}" if result["items"] else words
