@@ -18,7 +18,7 @@ def borrow(source: Model, project: Project, progress: Progress) -> Model:
     lender = source.borrowed_from or source.project.name
     copy = {"kind": source.kind, "seed": source.seed, "card": source.card, "borrowed_from": lender}
     model = Model.objects.get_or_create(project=project, job_id=progress.job.pk, defaults=copy)[0]
-    if not progress.checkpoint.get("borrowed"):
+    if progress.checkpoint.get("borrowed") != model.pk:
         model.held_out.all().delete()
         copy_files(source, model)
         data, trained = training_data(project), folds_of_groups(model)
@@ -27,5 +27,5 @@ def borrow(source: Model, project: Project, progress: Progress) -> Model:
         for row in np.flatnonzero(~data.is_test):
             folds[row] = trained.get(data.groups[row], folds[row])
         freeze(model, data, folds, probabilities(model, data.pairs, progress=progress))
-        progress.save_checkpoint(borrowed=True)
+        progress.save_checkpoint(borrowed=model.pk)
     return model

@@ -1,7 +1,7 @@
 """Each tweet's parse, kept in the storage for every target, model and run.
 
 A shard holds the parses of a range of tweet ids, and a parse is found in it by its own text, so it cannot be served
-for another. Nothing is locked: a shard that is torn, or lost to another writer, only has to be parsed again.
+for another. Nothing is locked: a shard that is damaged, or lost to another writer, only has to be parsed again.
 """
 
 import zlib
@@ -48,21 +48,26 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def with_parses(project_id: int, rows: Iterable[Row]) -> Generator[tuple[list[Row], Parses], None, None]:
-    """Yield batches of the rows, each with its texts' parses. What the cache lacks is parsed on all cores, and kept."""
+    """Yield batches of the rows, each with its texts' parses."""
+    return parsed(project_id, in_batches(rows))
+
+
+def parsed(project_id: int, batches: Iterable[list[Row]]) -> Generator[tuple[list[Row], Parses], None, None]:
+    """What the cache lacks is parsed on all cores, a batch ahead of the caller, and kept."""
     from classify.linguistics.parser import parse_batches
 
     waiting: deque[tuple[list[Row], Parses, dict[int, set[str]]]] = deque()
 
     def unparsed() -> Iterator[list[str]]:
-        for batch in in_batches(rows):
+        for batch in batches:
             found, missing = _look_up(project_id, batch)
             waiting.append((batch, found, missing))
             yield sorted(set().union(*missing.values()) - found.keys())
 
     with closing(parse_batches(unparsed())) as parsed_batches:
-        for parsed in parsed_batches:
+        for new in parsed_batches:
             batch, found, missing = waiting.popleft()
-            found.update((parse.text, parse) for parse in parsed)
+            found.update((parse.text, parse) for parse in new)
             for shard, texts in missing.items():
                 _write(project_id, shard, _read(project_id, shard) | {text: found[text] for text in texts})
             yield batch, found

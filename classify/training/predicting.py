@@ -1,7 +1,9 @@
 """Ask a trained model, always through an estimator that never saw the tweet's group."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import compress
 
 import numpy as np
 from django.db.models import Count, Q
@@ -12,8 +14,9 @@ from classify.jiang.examples import Example
 from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
 from classify.training import questions
+from classify.training.answer_cache import Answers
 from classify.training.kinds import Estimator
-from classify.training.parse_cache import with_parses
+from classify.training.parse_cache import in_batches, parsed, with_parses
 from classify.training.questions import Question
 from classify.training.stored import FINAL, folds_of_groups, load_estimator
 from jobs.progress import Progress
@@ -41,14 +44,22 @@ def answers(
 ) -> Generator[tuple[list[Question], np.ndarray], None, None]:
     """Yield batches of the questions, each with its probabilities."""
     fold_of = router(model) if fold is None else lambda tweet_id, group: fold
-    with closing(with_parses(model.project_id, asked)) as batches:
-        for batch, parses in batches:
-            folds = np.array([fold_of(question.tweet_id, question.group_key) for question in batch])
-            found = np.empty((len(batch), len(SENTIMENTS)))
-            for each in np.unique(folds).tolist():
-                rows = np.flatnonzero(folds == each)
-                found[rows] = load_estimator(model, each).predict_proba([batch[row].example(parses) for row in rows])
-            yield batch, found
+    waiting: deque[Answers] = deque()
+
+    def unanswered() -> Iterator[list[Question]]:
+        for batch in in_batches(asked):
+            waiting.append(known := Answers(model, batch, [fold_of(each.tweet_id, each.group_key) for each in batch]))
+            yield list(compress(batch, known.is_new))
+
+    with closing(parsed(model.project_id, unanswered())) as batches:
+        for _, parses in batches:
+            known = waiting.popleft()
+            for each in np.unique(known.folds[known.is_new]).tolist():
+                rows = known.is_new & (known.folds == each)
+                examples = [question.example(parses) for question in compress(known.questions, rows)]
+                known.probabilities[rows] = load_estimator(model, each).predict_proba(examples)
+            known.keep()
+            yield known.questions, known.probabilities
 
 
 def probabilities(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -12,12 +13,15 @@ from annotate.bulk import CHUNK
 from annotate.models import Project
 from annotate.storage import delete_folder
 from classify.models import Model, Run
+from classify.training import answer_cache
 from jobs import running
 from jobs.models import Job
 from jobs.progress import Progress
 
 # Classifications, each a text run and what derives from it. Three of a million items take about a gigabyte.
 RUNS_KEPT = 3
+# A command that was killed is resumed only by a worker, which some installations never start.
+ABANDONED = timedelta(days=1)
 
 
 @contextmanager
@@ -55,6 +59,7 @@ def publish(*runs: Run) -> None:
     unused = project.models.visible().exclude(borrowed_from="").exclude(runs__is_visible=True)
     unused.update(is_visible=False, job_id=None)
     sweep(project.pk)
+    answer_cache.forget(project.models.visible().exclude(pk=runs[0].model_id))
 
 
 @transaction.atomic
@@ -74,11 +79,11 @@ def delete_model(model: Model) -> None:
 
 
 def sweep(project_id: int) -> None:
-    at_work = Job.objects.unfinished().values("pk")
+    at_work = Job.objects.unfinished().filter(heartbeat_at__gt=timezone.now() - ABANDONED).values("pk")
     hidden: dict[str, Any] = {"project_id": project_id, "is_visible": False}
     for run in Run.objects.filter(**hidden).exclude(job_id__in=at_work).order_by("-pk"):
         # In parts, since one statement would hold SQLite's write lock for as long as a million rows take.
-        while run.predictions.filter(pk__in=run.predictions.values("pk")[:CHUNK]).delete()[0]:
+        while run.predictions.filter(pk__in=run.predictions.order_by("item_id").values("pk")[:CHUNK]).delete()[0]:
             pass
         delete_folder(run.folder)
         run.delete()

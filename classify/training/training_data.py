@@ -106,26 +106,20 @@ def training_data(project: Project) -> TrainingData:
     item_ids, groups, training, scoring = table[:, 2:].T
 
     test_entries = BatchItem.objects.filter(batch__project=project, batch__is_test=True)
-    test_items = dict(test_entries.values_list("item_id", "item__tweet__group_key"))
-    basis, weights = _weights(project, item_ids, scoring != NO_LABEL, list(test_items))
-    test_groups = frozenset(test_items.values())
+    test_groups = frozenset(test_entries.values_list("item__tweet__group_key", flat=True))
+    basis, weights = _weights(project, item_ids, scoring != NO_LABEL)
     is_test = np.isin(groups, list(test_groups))
     return TrainingData(
         item_ids, table[:, :2], groups, is_test, training, scoring, weights, basis, test_groups, left_out
     )
 
 
-def _weights(project: Project, item_ids: np.ndarray, can_score: np.ndarray, tests: list[int]) -> tuple[str, np.ndarray]:
+def _weights(project: Project, item_ids: np.ndarray, can_score: np.ndarray) -> tuple[str, np.ndarray]:
     """The first basis that has a label to score, and each item's weight in it."""
-
-    def by_chance(*, test_only: bool) -> np.ndarray:
-        chances = {label.item_id: label.chance for label in sampled_labels(project, test_only=test_only)}
-        return can_score * np.array([1 / chances[pk] if chances.get(pk) else 0.0 for pk in item_ids.tolist()])
-
-    if (in_test := can_score & np.isin(item_ids, tests)).any():
-        weights = by_chance(test_only=True)
-        # A test set that was picked by a search has no chances, so beside it every test item counts once.
-        return Model.Basis.TEST.value, weights if weights[in_test].all() else in_test.astype(float)
-    if (weights := by_chance(test_only=False)).any():
-        return Model.Basis.RANDOM.value, weights
+    for basis, test_only in ((Model.Basis.TEST, True), (Model.Basis.RANDOM, False)):
+        inverse = {
+            label.item_id: 1 / label.chance for label in sampled_labels(project, test_only=test_only) if label.chance
+        }
+        if (weights := can_score * np.array([inverse.get(pk, 0.0) for pk in item_ids.tolist()])).any():
+            return basis.value, weights
     return Model.Basis.ALL.value if can_score.any() else "", can_score.astype(float)

@@ -1,0 +1,93 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from sklearn import metrics
+
+from annotate.labels import SENTIMENTS
+from classify.evaluation.calibration import calibration
+from classify.evaluation.comparison import compare
+from classify.evaluation.scores import score
+
+LABEL = st.integers(0, 2)
+
+
+def guesses(rng, truth, accuracy):
+    return np.where(rng.random(len(truth)) < accuracy, truth, (truth + rng.integers(1, 3, len(truth))) % 3)
+
+
+def width(estimate):
+    return estimate["high"] - estimate["low"]
+
+
+@pytest.mark.filterwarnings("ignore:A single label")
+@given(st.lists(st.tuples(LABEL, LABEL, st.integers(0, 9), st.sampled_from([1, 2.5, 300])), min_size=1, max_size=40))
+def test_weighted_scores_equal_scikit_learns(rows):
+    truth, predicted, groups, weights = zip(*rows, strict=True)
+    scores = json.loads(json.dumps(score(truth, predicted, groups, weights), allow_nan=False))
+    same = {"y_true": truth, "y_pred": predicted, "sample_weight": weights}
+    assert scores["accuracy"]["value"] == pytest.approx(metrics.accuracy_score(**same))
+    assert scores["macro_f1"]["value"] == pytest.approx(metrics.f1_score(**same, average="macro"))
+    assert scores["confusion"] == metrics.confusion_matrix(truth, predicted, labels=[0, 1, 2]).tolist()
+    expected = metrics.precision_recall_fscore_support(**same, labels=[0, 1, 2], zero_division=np.nan)
+    for name, values in zip(("precision", "recall", "f1"), expected, strict=False):
+        found = np.array([scores["classes"][label][name]["value"] for label in SENTIMENTS], float)
+        np.testing.assert_allclose(found, values)
+
+
+def test_the_majority_baseline_follows_the_weights():
+    scores = score([0, 0, 2], [0, 0, 0], [1, 2, 3], [1, 1, 6])
+    assert (scores["majority_label"], scores["majority"]["value"]) == ("negative", 0.75)
+
+
+def test_retweets_do_not_narrow_an_interval():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=200)
+    predicted, groups = guesses(rng, truth, 0.7), np.arange(200)
+    once = score(truth, predicted, groups)["accuracy"]
+    assert width(once) == pytest.approx(2 * 1.96 * np.sqrt(0.7 * 0.3 / 200), rel=0.15)
+    tenfold = score(*(np.repeat(values, 10) for values in (truth, predicted, groups)))["accuracy"]
+    assert width(tenfold) == pytest.approx(width(once), rel=0.15)
+
+
+def test_intervals_cover_the_accuracy_of_a_population_sampled_unevenly():
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(200):
+        truth = rng.integers(3, size=300)
+        predicted = guesses(rng, truth, np.repeat([0.9, 0.5], 150))
+        estimate = score(truth, predicted, np.arange(300), np.repeat([3.0, 1.0], 150))["accuracy"]
+        covered += estimate["low"] <= 0.8 <= estimate["high"]
+    assert 0.92 <= covered / 200 <= 0.99
+
+
+@pytest.mark.parametrize(("fixed", "broke"), [(3, 0), (20, 8), (5, 5), (4, 15)])
+def test_the_paired_test_is_mcnemars_where_each_item_is_a_group(fixed, broke):
+    before, after = [1] * fixed + [0] * broke + [0] * 100, [0] * fixed + [1] * broke + [0] * 100
+    result = compare([0] * len(before), before, after, range(len(before)))
+    assert (result["fixed"], result["broke"]) == (fixed, broke)
+    assert result["accuracy"]["value"] == pytest.approx((fixed - broke) / len(before))
+    assert result["accuracy"]["p"] == pytest.approx(binomtest(fixed, fixed + broke).pvalue, abs=0.025)
+
+
+def test_fixing_one_tweet_with_many_retweets_proves_nothing():
+    truth, before, groups = [0] * 100, [1] * 30 + [0] * 70, [0] * 30 + list(range(1, 71))
+    assert compare(truth, before, truth, groups)["accuracy"]["p"] == 1
+    assert compare(truth, before, truth, range(100))["accuracy"]["p"] < 0.01
+
+
+def test_runs_that_agree_do_not_differ():
+    result = compare([0, 1, 2], [0, 1, 1], [0, 1, 1], [1, 2, 3])
+    assert result["macro_f1"] == {"value": 0, "low": None, "high": None, "p": 1}
+
+
+def test_calibration_weighs_each_bins_gap():
+    probabilities = [[1, 0, 0], [0.95, 0.05, 0], [0.2, 0.25, 0.55]]
+    result = calibration([0, 1, 2], probabilities, [1, 1, 2])
+    assert [(found["low"], found["accuracy"], found["items"]) for found in result["bins"]] == [
+        (0.5, 1, 1),
+        (0.9, 0.5, 2),
+    ]
+    assert result["error"] == pytest.approx((0.45 + 0.475) / 2)
