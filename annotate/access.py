@@ -1,4 +1,4 @@
-"""The one gate to a project's pages."""
+"""The one gate to a project, for its pages and for the API."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,10 +21,22 @@ class MemberRequest(HttpRequest):
     htmx: HtmxDetails
 
 
+def membership_of(user: User, slug: str) -> Membership:
+    """To outsiders the project does not exist."""
+    if membership := Membership.objects.select_related("project").filter(project__slug=slug, user=user).first():
+        return membership
+    raise Http404
+
+
+def require_role(membership: Membership, needed: Role) -> None:
+    if membership.role < needed:
+        raise PermissionDenied(f"This needs the role of {needed.label.lower()} in this project.")
+
+
 def for_members(minimum: Role, *, to_change: Role | None = None) -> Callable[[View], View]:
     """Turn `view(request, project, ...)` into a view of the URL's `slug`, for members of at least this role.
 
-    `to_change` is the role needed for anything but GET. To outsiders the project does not exist.
+    `to_change` is the role needed for anything but GET.
     """
 
     def decorate(view: View) -> View:
@@ -32,14 +44,8 @@ def for_members(minimum: Role, *, to_change: Role | None = None) -> Callable[[Vi
         def checked(request: MemberRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 return _ask_to_sign_in(request)
-            try:
-                membership = Membership.objects.select_related("project").get(project__slug=slug, user=request.user)
-            except Membership.DoesNotExist:
-                raise Http404 from None
-            request.membership = membership
-            needed = minimum if request.method in ("GET", "HEAD") else to_change or minimum
-            if membership.role < needed:
-                raise PermissionDenied(f"This needs the role of {needed.label.lower()} in this project.")
+            request.membership = membership = membership_of(request.user, slug)
+            require_role(membership, minimum if request.method in ("GET", "HEAD") else to_change or minimum)
             return view(request, membership.project, **kwargs)
 
         checked.minimum_role = minimum  # type: ignore[attr-defined]

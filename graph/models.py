@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import models
 
-from annotate.models import Item, Target
+from annotate.models import Item, Project, Target
 from classify.models import Run
 from graph.relaxation.relations import Family
 
@@ -25,6 +25,12 @@ class Summary(models.Model):
     bearings = models.JSONField(help_text="For each relation in use, what a neighbour with each label pushes for")
     totals = models.JSONField(help_text="The values of KINDS, then how many changes have them")
     gain = models.JSONField(help_text="classify.evaluation.comparison.compare on the model's scored items, or empty")
+
+
+def newest_summary(project: Project) -> Summary | None:
+    """The relaxation of the newest run, if it had one."""
+    run = project.runs.visible().select_related("base__graph", "base__model").first()
+    return getattr(run.base, "graph", None) if run else None
 
 
 class ChangeQuerySet(models.QuerySet["Change"]):

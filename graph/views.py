@@ -2,7 +2,6 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
@@ -11,22 +10,14 @@ from annotate.judgments import note_model_shown
 from annotate.models import Item, Project, Role, Tweet
 from annotate.paging import page_by_key
 from graph.filters import ChangeFilter
-from graph.models import Summary
+from graph.models import Summary, newest_summary
 from graph.overview import overview
-from jobs import running
+from graph.starting import CLASSIFY, start_classifying
 from jobs.models import Job
-
-CLASSIFY = "graph.classifying.classify"
-
-
-def _newest(project: Project) -> Summary | None:
-    """The relaxation of the newest run, if it had one."""
-    run = project.runs.visible().select_related("base__graph", "base__model").first()
-    return getattr(run.base, "graph", None) if run else None
 
 
 def _newest_or_404(project: Project) -> Summary:
-    if summary := _newest(project):
+    if summary := newest_summary(project):
         return summary
     raise Http404
 
@@ -43,7 +34,7 @@ def _number(request: MemberRequest, name: str) -> int | None:
 @for_members(Role.ADJUDICATOR)
 def graph(request: MemberRequest, project: Project) -> HttpResponse:
     context = {"jobs": Job.objects.unfinished().filter(project_id=project.pk, function=CLASSIFY)}
-    summary = _newest(project)
+    summary = newest_summary(project)
     if summary is None:
         state = {"model": project.models.visible().first(), "has_run": project.runs.visible().exists()}
         return render(request, "graph/empty.html", context | state)
@@ -81,7 +72,7 @@ def _explained(
 ) -> HttpResponse:
     from graph.explaining import explanation_page
 
-    summary, round_, start = _newest(project), _number(request, "round"), _number(request, "start") or 0
+    summary, round_, start = newest_summary(project), _number(request, "round"), _number(request, "start") or 0
     found = summary and explanation_page(
         project, ChangeFilter(summary, request.GET), tweet.pk, target_id, item, round_, start
     )
@@ -106,8 +97,4 @@ def classify(request: MemberRequest, project: Project) -> HttpResponse:
     model = (models if chosen is None else models.filter(pk=chosen)).first()
     if model is None:
         raise BadRequest("There is no such model to classify with. Train one on the Models page.")
-    next_url = reverse("graph", args=[project.slug])
-    job = running.start(
-        CLASSIFY, project.pk, f"Classifying with {model}", next_url=next_url, project_id=project.pk, model_id=model.pk
-    )
-    return redirect("job", project.slug, job.pk)
+    return redirect("job", project.slug, start_classifying(project, model).pk)

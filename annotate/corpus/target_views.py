@@ -6,14 +6,12 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
 from annotate.corpus import targets
 from annotate.models import Project, Role, Target
 from annotate.paging import page_by_key
-from jobs import running
 from jobs.errors import UserError
 
 
@@ -57,15 +55,7 @@ def target(request: MemberRequest, project: Project, target_id: int) -> HttpResp
 
 
 def _find(project: Project, declared: Target) -> HttpResponse:
-    job = running.start(
-        targets.find_mentions,
-        project.pk,
-        f"Finding mentions of {declared.name}",
-        next_url=reverse("targets", args=[project.slug]),
-        project_id=project.pk,
-        target_ids=[declared.pk],
-    )
-    return redirect("job", project.slug, job.pk)
+    return redirect("job", project.slug, targets.start_finding(project, declared).pk)
 
 
 @for_members(Role.OWNER)

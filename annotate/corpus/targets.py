@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
+from django.urls import reverse
 
 from annotate.bulk import insert_rows, update_rows
 from annotate.corpus.totals import refresh_totals
 from annotate.mentions import MentionFinder, name_key
 from annotate.models import Item, Project, Target
 from annotate.words import Span
+from jobs import running
 from jobs.errors import UserError
+from jobs.models import Job
 from jobs.progress import Progress
 
 MAX_NAME_LENGTH = 200
@@ -47,6 +50,12 @@ def _checked(name: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise UserError(f"A target's name or alias can have at most {MAX_NAME_LENGTH} characters.")
     return name
+
+
+def start_finding(project: Project, target: Target) -> Job:
+    title, next_url = f"Finding mentions of {target.name}", reverse("targets", args=[project.slug])
+    arguments = {"project_id": project.pk, "target_ids": [target.pk]}
+    return running.start(find_mentions, project.pk, title, next_url=next_url, **arguments)
 
 
 def find_mentions(progress: Progress, *, project_id: int, target_ids: list[int]) -> dict[str, Any]:

@@ -3,13 +3,11 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from annotate.access import MemberRequest, for_members
-from annotate.files.erasing import erase_tweets, tweets_to_erase
+from annotate.files.erasing import tweets_to_erase
+from annotate.files.starting import start_erasing
 from annotate.models import Project, Role
-from annotate.templatetags.components import counted
-from jobs import running
 
 SHOWN_TWEETS = 10
 
@@ -32,8 +30,6 @@ def erase(request: MemberRequest, project: Project) -> HttpResponse:
     found = tweets_to_erase(project, **form.cleaned_data) if form.is_valid() else []
     # The count that was confirmed must still hold, or the owner is asked again.
     if found and request.POST.get("confirmed") == str(len(found)):
-        title, corpus = f"Erasing {counted(len(found), 'tweet')}", reverse("corpus", args=[project.slug])
-        job = running.start(erase_tweets, project.pk, title, next_url=corpus, project_id=project.pk, tweet_ids=found)
-        return redirect("job", project.slug, job.pk)
+        return redirect("job", project.slug, start_erasing(project, found).pk)
     context = {"form": form, "count": len(found), "tweets": project.tweets.filter(pk__in=found[:SHOWN_TWEETS])}
     return render(request, "files/erase.html", context)

@@ -6,17 +6,15 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
 from annotate.files import preview, undoing, uploads
-from annotate.files.importing import import_files
 from annotate.files.receipt import Receipt
+from annotate.files.starting import start_import, start_undoing
 from annotate.files.writers import Table, attachment, csv_lines
 from annotate.models import Import, Project, Role
 from annotate.paging import page_by_key
-from jobs import running
 from jobs.errors import UserError
 from jobs.models import Job
 
@@ -84,35 +82,21 @@ def _preview(request: MemberRequest, source: Import, failed: Job | None) -> Http
     except UserError as error:
         return render(request, "files/preview.html", context | {"problem": error})
     if "start" in request.POST and form.is_valid() and not shown.questions:
-        source.targets, source.sample = form.cleaned_data["targets"], form.cleaned_data["sample"]
-        source.save(update_fields=["targets", "sample"])
-        _start(source, import_files, f"Importing {source.file_name}", request.path, import_ids=[source.pk])
+        start_import(source, form.cleaned_data["targets"], form.cleaned_data["sample"])
         return redirect(request.path)
     return render(request, "files/preview.html", context | {"preview": shown})
-
-
-def _start(source: Import, work: running.Work, title: str, next_url: str, **arguments: object) -> Job:
-    job = running.start(work, source.project_id, title, next_url=next_url, **arguments)
-    Import.objects.filter(pk=source.pk).update(job_id=job.pk)
-    return job
 
 
 @for_members(Role.OWNER)
 @require_POST
 def undo(request: MemberRequest, project: Project, import_id: int) -> HttpResponse:
     source = get_object_or_404(project.imports, pk=import_id)
-    imports = reverse("import", args=[project.slug])
-    if Job.objects.unfinished().filter(pk=source.job_id or 0).exists():
-        messages.error(request, "A job is still at work on this file.")
-    elif source.state == Import.State.DRAFT:
-        uploads.discard(source)
-        return redirect(imports)
-    elif reason := undoing.obstacle(source):
-        messages.error(request, reason)
-    else:
-        job = _start(source, undoing.undo_import, f"Undoing {source.file_name}", imports, import_id=source.pk)
-        return redirect("job", project.slug, job.pk)
-    return redirect("one-import", project.slug, source.pk)
+    try:
+        job = start_undoing(source)
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("one-import", project.slug, source.pk)
+    return redirect("job", project.slug, job.pk) if job else redirect("import", project.slug)
 
 
 @for_members(Role.OWNER)

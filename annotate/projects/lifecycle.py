@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.text import slugify
 
@@ -37,6 +38,16 @@ def create_project(name: str, owner: User | None = None, *, is_demo: bool = Fals
     return project
 
 
+def may_start_projects(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.OWNER).exists()
+
+
+def start_project(name: str, user: User) -> Project:
+    if not may_start_projects(user):
+        raise PermissionDenied("Only the owner of a project can start another.")
+    return create_project(name, user)
+
+
 def find_project(name: str) -> Project | None:
     """By its name, or by the short form in its address."""
     return Project.objects.filter(name=" ".join(name.split())).first() or Project.objects.filter(slug=name).first()
@@ -48,6 +59,11 @@ def get_project(name: str) -> Project:
     known = Project.objects.exclude(slug__startswith=BEING_DELETED).order_by("name").values_list("name", flat=True)
     hint = f"The projects are: {', '.join(known)}." if known else "`towards ingest` creates one."
     raise UserError(f"There is no project named “{name}”. {hint}")
+
+
+def confirm_name(project: Project, typed: str) -> None:
+    if typed != project.name:
+        raise UserError("That is not this project's name, so nothing was deleted.")
 
 
 @transaction.atomic

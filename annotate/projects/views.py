@@ -3,7 +3,6 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -26,13 +25,11 @@ def home(request: MemberRequest) -> HttpResponse:
 @login_required
 def project_list(request: MemberRequest) -> HttpResponse:
     memberships = request.user.memberships.select_related("project").order_by("-project_id")
-    may_create = request.user.is_superuser or any(membership.is_owner for membership in memberships)
+    may_create = lifecycle.may_start_projects(request.user)
     form = NameForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        if not may_create:
-            raise PermissionDenied("Only the owner of a project can start another.")
         try:
-            return redirect("project", lifecycle.create_project(form.cleaned_data["name"], request.user).slug)
+            return redirect("project", lifecycle.start_project(form.cleaned_data["name"], request.user).slug)
         except UserError as error:
             form.add_error("name", str(error))
     return render(request, "projects/list.html", {"memberships": memberships, "may_create": may_create, "form": form})
@@ -47,9 +44,11 @@ def project_home(request: MemberRequest, project: Project) -> HttpResponse:
 def project_settings(request: MemberRequest, project: Project) -> HttpResponse:
     form = NameForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        if form.cleaned_data["name"] == project.name:
+        try:
+            lifecycle.confirm_name(project, form.cleaned_data["name"])
             messages.success(request, f"“{project.name}” is deleted.")
             lifecycle.delete_project(project)
             return redirect("projects")
-        form.add_error("name", "That is not this project's name, so nothing was deleted.")
+        except UserError as error:
+            form.add_error("name", str(error))
     return render(request, "projects/settings.html", {"form": form})

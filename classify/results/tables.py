@@ -26,6 +26,25 @@ def share_row(group: Group, share: Share) -> dict[str, Any]:
     }
 
 
+def as_values(breakdown: Breakdown) -> dict[str, list[dict[str, Any]]]:
+    """The three sentiments' shares of each group, and apart from them those of the two other answers."""
+    named = [(_names(breakdown, group), group) for group in breakdown.groups()]
+    if isinstance(breakdown, OneTarget):
+        named.insert(0, ({"target": breakdown.name}, breakdown.whole))
+    return {
+        "shares": [names | share_row(group, one) for names, group in named for one in group.shares],
+        "left_out": [
+            names | share_row(group, one) for names, group in named for one in (group.off_target, group.cannot_tell)
+        ],
+    }
+
+
+def _names(breakdown: Breakdown, group: Group) -> dict[str, str]:
+    if isinstance(breakdown, OneTarget):
+        return {"target": breakdown.name, "group": group.name}
+    return {"target": group.name}
+
+
 def shares_table(breakdown: Breakdown) -> Table:
     groups = breakdown.groups()
     if isinstance(breakdown, OneTarget):

@@ -7,7 +7,7 @@ from annotate.projects.lifecycle import get_project
 from classify.results import opening, stored
 from classify.results.groups import METHODS
 from classify.results.selection import Selection
-from classify.results.tables import share_row
+from classify.results.tables import as_values
 from jobs import running
 from jobs.errors import UserError
 
@@ -29,15 +29,7 @@ class Command(ReportingCommand):
         if staleness := opening.staleness(project, run):
             self.stderr.write(f"{staleness} `towards predict` brings them up to date.")
         selection = Selection(retweets="once" * options["retweets_once"], only="sampled" * options["only_sampled"])
-        groups = opening.all_targets(project, run, selection).groups()
-        return {
-            "shares": [{"target": group.name} | share_row(group, one) for group in groups for one in group.shares],
-            "left_out": [
-                {"target": group.name} | share_row(group, one)
-                for group in groups
-                for one in (group.off_target, group.cannot_tell)
-            ],
-        }
+        return as_values(opening.all_targets(project, run, selection))
 
     def describe(self, result: dict[str, Any]) -> str:
         lines: dict[str, list[str]] = {}
