@@ -15,13 +15,15 @@ class ClassifyConfig(AppConfig):
 def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     """Predictions and frozen labels go by cascade. The imports wait, so that no command pays for them at its start."""
     from classify.results import stored
-    from classify.training import answer_cache, parse_cache, runs
+    from classify.training import answer_cache, encoding_cache, parse_cache, runs, workshop
     from classify.words.totals import store_totals
 
     if word_model := project.word_models.applied():
         store_totals(word_model)
     stored.forget(project)
     parse_cache.forget(project.pk, tweet_ids)
+    encoding_cache.forget(project.pk, tweet_ids)
+    workshop.forget(project.pk)
     answer_cache.forget(project.models.all())
     for run in project.runs.visible():
         runs.store_totals(run)

@@ -33,3 +33,4 @@ class Evidence(NamedTuple):
     subjectivity: Step  # subjective against neutral
     polarity: Step  # positive against negative
     probabilities: list[float]  # in the order of SENTIMENTS
+    is_by_removal: bool = False  # a weight is then what is lost without a word, and the bias is all the rest

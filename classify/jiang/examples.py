@@ -12,3 +12,4 @@ class Example(NamedTuple):
     parse: Parse
     target: str
     spans: Spans  # where the text mentions the target, which may be nowhere
+    encoding: bytes = b""  # what the estimator's `encode` makes of it, where that is known already

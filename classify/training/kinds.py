@@ -1,13 +1,15 @@
-"""The kinds of model that can be trained, and what the rest of the product asks of each."""
+"""The kinds of model, and what the rest of the product asks of each."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from classify.evaluation.folds import FOLDS
+from classify.jiang.evidence import Evidence
 from classify.jiang.examples import Example
 
 
@@ -17,11 +19,12 @@ class Estimator(Protocol):
     def featurise(self, examples: Iterable[Example]) -> Any:
         """Anything that a mask can index, and that every clone takes in place of the examples."""
 
-    def fit(self, examples: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self: ...
+    def fit(self, examples: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """That of a slow kind also takes a Workshop, as `workshop`."""
 
     def predict_proba(self, examples: Any) -> np.ndarray: ...
 
-    def explain(self, example: Example) -> Any: ...
+    def explain(self, example: Example) -> Evidence: ...
 
     def get_params(self) -> dict[str, Any]: ...
 
@@ -31,11 +34,42 @@ class Estimator(Protocol):
     def from_bytes(cls, data: bytes) -> Self: ...
 
 
+@runtime_checkable
+class Encoding(Protocol):
+    """An estimator with costly work that no label changes. That is cached, and comes back as `Example.encoding`."""
+
+    def encoding_key(self) -> str:
+        """Names a folder. It differs wherever `encode` would."""
+
+    def encode(self, examples: Sequence[Example]) -> list[bytes]:
+        """All of one length."""
+
+
+class Workshop(Protocol):
+    """What one slow fit may use."""
+
+    def report(self, done: int, total: int) -> None:
+        """Raises if the job should stop. It costs nothing, so call it at every step."""
+
+    def load(self) -> bytes | None:
+        """What an earlier attempt at this very fit last saved."""
+
+    def save(self, checkpoint: bytes) -> None: ...
+
+    def unlabelled(self, limit: int) -> list[Example]:
+        """A sample of the project's items, from groups that hold no label and no test item."""
+
+
 @dataclass(frozen=True)
 class Kind:
+    summary: str  # Helps to choose between the kinds.
     method: str  # Completes “Sentiment was classified by”.
-    # Named and not imported, since an estimator brings scikit-learn with it.
-    class_path: str
+    class_path: str  # Named and not imported, since an estimator brings scikit-learn with it.
+    what_is_missing: Callable[[], str] = str  # Why it cannot be trained on this machine, and the remedy.
+    is_slow: bool = False  # A slow fit reports progress and resumes, and is not repeated for a learning curve.
+    folds: Callable[[int], int] = lambda labels: FOLDS  # From 2 to FOLDS.
+    # The kind that answers for training items, where no score or share rests on those answers.
+    stand_in: str = ""
 
     def load_class(self) -> Any:
         return resolve_name(self.class_path)
@@ -43,9 +77,10 @@ class Kind:
 
 KINDS = {
     "paper": Kind(
+        "The linear model of Jiang et al. (2011). The fastest and the least accurate. It needs no encoder.",
         "two linear SVMs after Jiang et al. (2011), subjective or neutral and then positive or negative, "
         "on a tweet's words and the grammar around the target",
         "classify.jiang.estimator:PaperModel",
-    )
+    ),
 }
 DEFAULT_KIND = "paper"

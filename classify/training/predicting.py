@@ -13,7 +13,7 @@ from annotate.models import Item, Project
 from classify.jiang.examples import Example
 from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
-from classify.training import questions
+from classify.training import encoding_cache, questions
 from classify.training.answer_cache import Answers
 from classify.training.kinds import Estimator
 from classify.training.parse_cache import in_batches, parsed, with_parses
@@ -56,8 +56,9 @@ def answers(
             known = waiting.popleft()
             for each in np.unique(known.folds[known.is_new]).tolist():
                 rows = known.is_new & (known.folds == each)
-                examples = [question.example(parses) for question in compress(known.questions, rows)]
-                known.probabilities[rows] = load_estimator(model, each).predict_proba(examples)
+                estimator, new = load_estimator(model, each), list(compress(known.questions, rows))
+                examples = encoding_cache.examples(model.project_id, estimator, new, parses)
+                known.probabilities[rows] = estimator.predict_proba(examples)
             known.keep()
             yield known.questions, known.probabilities
 

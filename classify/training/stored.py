@@ -13,26 +13,33 @@ from jobs.errors import UserError
 
 # The estimator that learned from every fold is the one that answers for test items.
 FINAL = HeldOut.TEST
-ALL_FOLDS = (*range(FOLDS), FINAL)
 GROUPS = "groups.npy"
+
+
+def folds_of(model: Model) -> list[int]:
+    return [*range(model.card.get("folds", FOLDS)), FINAL]
+
+
+def kind_of(model: Model, fold: int) -> str:
+    return model.kind if fold == FINAL else model.card.get("stand_in") or model.kind
 
 
 def file_name(fold: int) -> str:
     return "final" if fold == FINAL else f"without-fold-{fold}"
 
 
-def save_estimator(model: Model, fold: int, estimator: Estimator) -> None:
-    write_bytes(f"{model.folder}/{file_name(fold)}", estimator.to_bytes())
+def save_estimator(model: Model, fold: int, fitted: bytes) -> None:
+    write_bytes(f"{model.folder}/{file_name(fold)}", fitted)
 
 
 def load_estimator(model: Model, fold: int = FINAL) -> Estimator:
     return _load(model, model.created_at, fold)
 
 
-@lru_cache(maxsize=len(ALL_FOLDS))
+@lru_cache(maxsize=FOLDS + 1)
 def _load(model: Model, created_at: object, fold: int) -> Estimator:
     """The time is part of the key because a restored database may give an id to another model."""
-    estimator: Estimator = KINDS[model.kind].load_class().from_bytes(read_file(model, file_name(fold)))
+    estimator: Estimator = KINDS[kind_of(model, fold)].load_class().from_bytes(read_file(model, file_name(fold)))
     return estimator
 
 
@@ -46,7 +53,7 @@ def folds_of_groups(model: Model) -> dict[int, int]:
 
 
 def copy_files(source: Model, copy: Model) -> None:
-    for name in (GROUPS, *map(file_name, ALL_FOLDS)):
+    for name in (GROUPS, *map(file_name, folds_of(source))):
         write_bytes(f"{copy.folder}/{name}", read_file(source, name))
 
 

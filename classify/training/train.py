@@ -1,22 +1,20 @@
 """The job that trains a model and scores it."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-import numpy as np
 from django.db.models import Min
 
 from annotate.bulk import chunks
-from annotate.labels import SENTIMENTS
 from annotate.models import Project, Tweet
-from classify.jiang.examples import Example, Spans
+from classify.jiang.examples import Spans
 from classify.linguistics import parses, pipeline
 from classify.linguistics.parses import Parse
 from classify.models import Model
-from classify.training import questions, stored
+from classify.training import fitting, questions, stored, workshop
 from classify.training.held_out import freeze
 from classify.training.kinds import DEFAULT_KIND, KINDS, Estimator
 from classify.training.lexicons import DEFAULT_NAME, load_lexicon
@@ -48,7 +46,7 @@ def trainable_data(project: Project) -> TrainingData:
 def train(
     progress: Progress, *, project_id: int, kind: str = DEFAULT_KIND, seed: int = 0, lexicon: str = ""
 ) -> dict[str, Any]:
-    """`lexicon` is a key from `store_lexicon`. After a crash training starts again, but finds its parses kept."""
+    """`lexicon` is a key from `store_lexicon`. After a crash, parses, encodings and slow fits are found kept."""
     project = Project.objects.get(pk=project_id)
     with drafting(progress):
         if model := project.models.visible().filter(job_id=progress.job.pk).first():
@@ -56,20 +54,23 @@ def train(
         discard_drafts(progress)
         progress.report("Gathering the labels")
         data = trainable_data(project)
+        if problem := KINDS[kind].what_is_missing():
+            raise UserError(problem)
         lexicon_name, words = load_lexicon(project, lexicon) if lexicon else (DEFAULT_NAME, None)
-        terms = _terms(project, data, progress)
-        estimator: Estimator = KINDS[kind].load_class()(terms=terms, lexicon=words, seed=seed)
-        features = estimator.featurise(_examples(project, data, progress))
-        if len(features) != len(data.item_ids):
-            raise UserError("Labelled tweets were erased while the model was being trained. Train it again.")
-
-        card = data.counts() | _card(project, estimator) | {"lexicon": lexicon_name}
+        terms, plan = _terms(project, data, progress), fitting.plan(project, kind, data)
+        estimators: dict[str, Estimator] = {
+            each: KINDS[each].load_class()(terms=terms, lexicon=words, seed=seed)
+            for each in filter(None, (kind, plan["stand_in"]))
+        }
+        card = data.counts() | plan | _card(project, estimators[kind]) | {"lexicon": lexicon_name}
         model = Model.objects.create(project=project, kind=kind, seed=seed, card=card, job_id=progress.job.pk)
-        folds = data.folds(seed)
+        folds = data.folds(seed, plan["folds"])
         stored.save_groups(model, data.groups, folds)
-        freeze(model, data, folds, _fit(model, estimator, features, data, folds, progress))
+        freeze(model, data, folds, fitting.fit(model, estimators, data, folds, progress))
         progress.report("Saving the model")
         publish_model(model)
+        if KINDS[kind].is_slow:
+            workshop.forget(project.pk)
     return summary(model)
 
 
@@ -112,33 +113,6 @@ def _corpus(
             for item in questions.of_tweets(row.tweet_id for row in batch):
                 targets[item.tweet_id][item.target] = item.spans
             yield from ((parsed[row.text], targets[row.tweet_id]) for row in batch if row.tweet_id in sample)
-
-
-def _examples(project: Project, data: TrainingData, progress: Progress) -> Iterator[Example]:
-    done = 0
-    with closing(with_parses(project.pk, questions.of_pairs(data.pairs))) as batches:
-        for batch, parsed in batches:
-            progress.report("Finding features", done, len(data.pairs))
-            yield from (question.example(parsed) for question in batch)
-            done += len(batch)
-
-
-def _fit(
-    model: Model, estimator: Estimator, features: Any, data: TrainingData, folds: np.ndarray, progress: Progress
-) -> np.ndarray:
-    """Fit and store one estimator without each fold, and the final one. Returns what each says of what it never saw."""
-    from sklearn.base import clone
-
-    held_out = np.empty((len(folds), len(SENTIMENTS)))
-    for done, fold in enumerate(stored.ALL_FOLDS):
-        progress.report("Fitting and scoring", done, len(stored.ALL_FOLDS))
-        unseen = folds == fold
-        seen = data.is_trained_on & ~unseen
-        fitted = clone(estimator).fit(features[seen], data.training[seen], groups=data.groups[seen])
-        stored.save_estimator(model, fold, fitted)
-        if unseen.any():
-            held_out[unseen] = fitted.predict_proba(features[unseen])
-    return held_out
 
 
 def _card(project: Project, estimator: Estimator) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import numpy as np
 from annotate.labels import CODES, NAMES, SENTIMENTS
 from annotate.models import BatchItem, Project
 from annotate.sampling import sampled_labels
-from classify.evaluation.folds import grouped_folds
+from classify.evaluation.folds import FOLDS, grouped_folds
 from classify.models import HeldOut, Model
 
 NO_LABEL = -1
@@ -38,9 +38,9 @@ class TrainingData:
     def is_trained_on(self) -> np.ndarray:
         return ~self.is_test & (self.training != NO_LABEL)
 
-    def folds(self, seed: int) -> np.ndarray:
+    def folds(self, seed: int, count: int = FOLDS) -> np.ndarray:
         folds, inside = np.full(len(self.groups), HeldOut.TEST), ~self.is_test
-        folds[inside] = grouped_folds(self.groups[inside], self.training[inside], seed=seed)
+        folds[inside] = grouped_folds(self.groups[inside], self.training[inside], count, seed)
         return folds
 
     @property

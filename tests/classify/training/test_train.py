@@ -8,7 +8,7 @@ from annotate.storage import files_under, project_path
 from classify.models import HeldOut
 from classify.training.held_out import arrays_of
 from classify.training.predicting import estimator_for
-from classify.training.stored import ALL_FOLDS, load_estimator
+from classify.training.stored import folds_of, load_estimator
 from jobs.errors import Cancelled, Interrupted
 from tests.building import answer
 from tests.classify.training.stopping import resume, stop_job
@@ -62,7 +62,7 @@ def test_a_test_items_whole_group_stays_out_of_training(project, ingest):
     )
     model = project.models.get()
     assert model.held_out.filter(fold=HeldOut.TEST).count() == 6
-    assert not any(knows(load_estimator(model, fold), number) for fold in ALL_FOLDS for number in (100, 101, 102))
+    assert not any(knows(load_estimator(model, fold), number) for fold in folds_of(model) for number in (100, 101, 102))
 
 
 def test_without_a_test_set_only_random_samples_are_scored_and_by_their_chance(project, ingest):

@@ -1,0 +1,36 @@
+"""The files of a pretrained network, from the Hugging Face Hub or a folder."""
+
+from pathlib import Path
+
+from jobs.errors import UserError
+
+
+class NetworkError(UserError):
+    """A pretrained network cannot be had, or cannot be run. The message says why."""
+
+
+def fetch(source: str, *names: str) -> Path:
+    """The first of the named files that the source has."""
+    if Path(source).is_dir():
+        found = [path for name in names if (path := Path(source, name)).is_file()]
+    else:
+        found = _downloaded(source, names)
+    if not found:
+        raise NetworkError(f"{source} has no {' or '.join(names)}.")
+    return found[0]
+
+
+def _downloaded(source: str, names: tuple[str, ...]) -> list[Path]:
+    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+
+    try:
+        # A model's weights fit one revision of its network, so a copy that is here is never updated.
+        cached = [Path(path) for name in names if isinstance(path := try_to_load_from_cache(source, name), str)]
+        if cached:
+            return cached
+        listed = list_repo_files(source)
+        return [Path(hf_hub_download(source, name)) for name in [name for name in names if name in listed][:1]]
+    except Exception as error:  # the Hub's errors and its HTTP client's share no base class
+        raise NetworkError(
+            f"{source} is not a folder, and could not be downloaded from the Hugging Face Hub ({type(error).__name__})."
+        ) from error
