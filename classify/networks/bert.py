@@ -1,0 +1,99 @@
+"""Build the ONNX network of a BERT or RoBERTa from its weights, with no PyTorch.
+
+Its products are in 8 bits. Each piece is scaled on its own, so that a text's result does not depend on its batch.
+"""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+import numpy as np
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+# Each architecture, and the number of its first position.
+FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
+WORDS = "embeddings.word_embeddings.weight"
+FUSED = "com.microsoft"
+# One bit is spared, or sums overflow on processors without VNNI.
+LARGEST_WEIGHT, LARGEST_INPUT = 63, 127
+
+
+def can_build(config: Mapping[str, Any]) -> bool:
+    is_usual = config.get("hidden_act") == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
+    return is_usual and config.get("model_type") in FIRST_POSITION
+
+
+def network(config: Mapping[str, Any], weights: Mapping[str, np.ndarray], layers: int) -> ModelProto:
+    """From `input_ids` and `attention_mask` to each piece's state after so many layers. Names are Hugging Face's."""
+    graph = _Graph(weights, config["layer_norm_eps"])
+    states = graph.embeddings(FIRST_POSITION[config["model_type"]])
+    mask = graph.node("Cast", "attention_mask", to=TensorProto.INT32)
+    for layer in (f"encoder.layer.{number}" for number in range(layers)):
+        parts = [graph.dense(states, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+        heads = config["num_attention_heads"]
+        attended = graph.node("MultiHeadAttention", *parts, "", mask, domain=FUSED, num_heads=heads)
+        states = graph.residual(attended, states, f"{layer}.attention.output")
+        inner = graph.node("Gelu", graph.dense(states, f"{layer}.intermediate.dense"), domain=FUSED)
+        states = graph.residual(inner, states, f"{layer}.output")
+    shape = ["text", "piece"]
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name in ("input_ids", "attention_mask")]
+    output = helper.make_tensor_value_info(states, TensorProto.FLOAT, [*shape, config["hidden_size"]])
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+        ir_version=9,
+    )
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, np.ndarray], epsilon: float) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self._weights, self._epsilon, self._names = weights, epsilon, map(str, count())
+        self._prefix = next(name for name in weights if name.endswith(WORDS)).removesuffix(WORDS)
+        self._quantised: dict[str, tuple[str, str]] = {}
+
+    def node(self, operation: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        self.nodes.append(helper.make_node(operation, names, [output := next(self._names)], **attributes))
+        return output
+
+    def embeddings(self, first_position: int) -> str:
+        words = self.node("Gather", self._weight(WORDS).astype(np.float16), "input_ids")
+        places = self._weight("embeddings.position_embeddings.weight")[first_position:]
+        places = places + self._weight("embeddings.token_type_embeddings.weight")[0]
+        used = self.node("Slice", places, np.array([0]), self.node("Shape", "input_ids", start=1))
+        total = self.node("Add", self.node("Cast", words, to=TensorProto.FLOAT), used)
+        return self.node("LayerNormalization", total, *self._norm("embeddings"), epsilon=self._epsilon)
+
+    def dense(self, states: str, name: str) -> str:
+        step, zero = np.float32(1 / LARGEST_INPUT), np.uint8(LARGEST_INPUT + 1)
+        if states not in self._quantised:
+            largest = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
+            self._quantised[states] = (
+                self.node("QuantizeLinear", self.node("Div", states, largest), step, zero),
+                largest,
+            )
+        whole, largest = self._quantised[states]
+        matrix = self._weight(f"{name}.weight").T
+        scales = np.maximum(abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
+        rounded = np.rint(matrix / scales).astype(np.int8)
+        product = self.node("MatMulIntegerToFloat", whole, rounded, step, scales, zero, domain=FUSED)
+        return self.node("Add", self.node("Mul", product, largest), self._weight(f"{name}.bias"))
+
+    def residual(self, inner: str, states: str, name: str) -> str:
+        given = self.dense(inner, f"{name}.dense"), states, *self._norm(name)
+        return self.node("SkipLayerNormalization", *given, domain=FUSED, epsilon=self._epsilon)
+
+    def _norm(self, name: str) -> list[np.ndarray]:
+        is_old = f"{self._prefix}{name}.LayerNorm.gamma" in self._weights
+        return [
+            self._weight(f"{name}.LayerNorm.{part}") for part in (("gamma", "beta") if is_old else ("weight", "bias"))
+        ]
+
+    def _weight(self, name: str) -> np.ndarray:
+        return np.asarray(self._weights[self._prefix + name], np.float32)
+
+    def _constant(self, value: np.ndarray | np.generic) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name := next(self._names)))
+        return name
