@@ -1,6 +1,5 @@
 """A running job's side of its row: progress, checkpoint, heartbeat and the cancel flag."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,20 +10,20 @@ from django.utils import timezone
 
 from jobs.errors import Cancelled, Interrupted
 from jobs.models import Job, JobQuerySet
+from jobs.outages import is_outage
 
 HEARTBEAT_SECONDS = 0.5
 Display = Callable[[str, int, int], None]
 
-logger = logging.getLogger(__name__)
-
 
 class Progress:
-    def __init__(self, job: Job, display: Display | None = None) -> None:
+    def __init__(self, job: Job, display: Display | None = None, *, in_worker: bool = False) -> None:
         self.job = job
         self.checkpoint: dict[str, Any] = job.checkpoint
         self._display = display
         self._position = (job.stage, job.done, job.total)
-        self._is_cancelled = job.cancel_requested
+        self._is_cancelled = job.cancel_requested or job.is_given_up
+        self._in_worker = in_worker
         self._is_interrupted = False
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
@@ -43,12 +42,12 @@ class Progress:
         if not self.own_row().update(checkpoint=self.checkpoint):
             raise Interrupted
 
-    def interrupt(self) -> None:
-        self._is_interrupted = True
+    def waits_out(self, error: BaseException) -> bool:
+        """Whether the job will go on from its checkpoint after this error, and so should take nothing back."""
+        return self._in_worker and is_outage(error)
 
     def own_row(self) -> JobQuerySet:
-        """The job's row, for as long as this attempt holds it."""
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+        return Job.objects.held_by(self.job)
 
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
@@ -69,9 +68,8 @@ class Progress:
             stage, done, total = self._position
             try:
                 if not self.own_row().update(stage=stage, done=done, total=total, heartbeat_at=timezone.now()):
-                    self.interrupt()
-                self._is_cancelled = self.own_row().filter(cancel_requested=True).exists()
-            except DatabaseError as error:
-                logger.warning("Job %s missed a heartbeat: %s", self.job.pk, error)
+                    self._is_interrupted = True
+                self._is_cancelled |= self.own_row().filter(cancel_requested=True).exists()
+            except DatabaseError:  # The job meets the same outage at its next write, and says so.
                 connection.close()
         connection.close()

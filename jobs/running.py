@@ -16,7 +16,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from jobs.errors import Cancelled, Interrupted, UserError
-from jobs.models import Job
+from jobs.models import MAX_SETBACKS, Job
 from jobs.outages import BROKER_IS_DOWN, explain
 from jobs.progress import Display, Progress
 from jobs.terminal import progress_bar
@@ -25,7 +25,6 @@ from jobs.terminal import progress_bar
 Work = Callable[..., dict[str, Any]] | str
 
 logger = logging.getLogger(__name__)
-running_here: dict[int, Progress] = {}
 
 
 def start(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
@@ -67,41 +66,46 @@ def send(job_id: int) -> None:
     try:
         import_string(settings.CELERY_APP).send_task("jobs.run", args=[job_id])
     except Exception as error:  # Each transport has errors of its own, and the row is safe whichever it is.
-        logger.warning("Job %s will be sent again, since the broker failed: %s", job_id, error)
+        logger.warning("The broker cannot be reached, so job %s will start a little later: %s", job_id, error)
         Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(error=BROKER_IS_DOWN)
 
 
+@transaction.atomic
 def claim(job_id: int) -> Job | None:
-    """Take a queued job. Of any number of workers that get the same message, one succeeds."""
-    with transaction.atomic():
-        queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
-        if queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, error="", heartbeat_at=timezone.now()):
-            return Job.objects.get(pk=job_id)
-    return None
+    """Take a queued job. Of any number of workers that try, one succeeds."""
+    row = Job.objects.filter(pk=job_id)
+    claimed = {"state": Job.State.RUNNING, "attempt": F("attempt") + 1, "heartbeat_at": timezone.now()}
+    if not row.filter(state=Job.State.QUEUED).update(**claimed):
+        return None
+    row.filter(setbacks__lt=MAX_SETBACKS).update(error="")
+    return row.get()
 
 
-def execute(job: Job, display: Display | None = None) -> dict[str, Any]:
-    progress = running_here[job.pk] = Progress(job, display)
+def execute(job: Job, display: Display | None = None, *, in_worker: bool = False) -> dict[str, Any]:
+    progress = Progress(job, display, in_worker=in_worker)
 
+    @transaction.atomic
     def finish(state: Job.State, **outcome: Any) -> None:
-        progress.own_row().update(state=state, finished_at=timezone.now(), **outcome)
+        if progress.own_row().update(state=state, finished_at=timezone.now(), **outcome):
+            job.chunks.all().delete()
 
     try:
         with progress.heartbeat():
             result: dict[str, Any] = import_string(job.function)(progress, **job.arguments)
-        finish(Job.State.DONE, result=result)
+        finish(Job.State.DONE, result=result, error="")
         return result
     except Interrupted:
         progress.own_row().update(state=Job.State.QUEUED)
         raise
     except (Cancelled, KeyboardInterrupt):
-        finish(Job.State.CANCELLED)
+        finish(Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
         raise
     except Exception as error:
-        finish(Job.State.FAILED, error=explain(error))
+        if progress.waits_out(error):
+            progress.own_row().set_back(explain(error))
+        else:
+            finish(Job.State.FAILED, error=explain(error))
         raise
-    finally:
-        running_here.pop(job.pk, None)
 
 
 def cancel(job: Job) -> None:

@@ -1,61 +1,123 @@
-"""What a worker does besides running jobs: it shows that it is alive, and sends again what has stalled."""
+"""A worker starts a process for each job that it claims, and queues again the jobs whose processes have died.
+
+A message makes it start a job at once. Its patrol of the database finds the rest, so it needs no message to be kept.
+"""
 
 import logging
 import os
 import socket
-import threading
-from datetime import timedelta
+import subprocess
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from queue import Empty, SimpleQueue
 
 from django.db import DatabaseError, connection
+from django.db.models import Q
 from django.utils import timezone
 
 from jobs.models import Job, Worker
-from jobs.running import running_here, send
+from jobs.outages import CRASHED, DISK_IS_FULL, disk_is_full, explain
+from jobs.process import kill_with_children, start_module
+from jobs.running import claim
+from jobs.sharing import free_chunks
 
-THREADS = 4
-PATROL_SECONDS = 2
-LOST_MESSAGE_AFTER = timedelta(seconds=4)
-LOST_WORKER_AFTER = timedelta(seconds=15)
-MAX_ATTEMPTS = 10
+# Counted for each function apart, so however many trainings wait, an import starts at once.
+ALIKE_AT_ONCE = 2
+PATROL_SECONDS = 1.5
+RETRY_AFTER = timedelta(seconds=3)
+LOST_AFTER = timedelta(seconds=10)
 
 logger = logging.getLogger(__name__)
-stopping = threading.Event()
+# Ids of jobs to start, and None to stop.
+inbox: SimpleQueue[int | None] = SimpleQueue()
 
 
-def patrol() -> None:
-    name = f"{socket.gethostname()}:{os.getpid()}"
-    while not stopping.is_set():
+class Foreman:
+    def __init__(self) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}"
+        self.jobs: dict[subprocess.Popen[bytes], Job] = {}
+        self.helper: subprocess.Popen[bytes] | None = None
+        self._helped: set[int] = set()
+        self._silent: set[tuple[int, datetime]] = set()
+
+    def run(self) -> None:
+        """Until the inbox says to stop. An outage is logged once, and waited out."""
+        patrol_at, trouble = 0.0, ""
         try:
-            Worker.objects.update_or_create(name=name, defaults={"heartbeat_at": timezone.now()})
-            recover()
-        except DatabaseError as error:
-            logger.warning("The worker cannot reach the database: %s", error)
-            connection.close()
-        stopping.wait(PATROL_SECONDS)
+            while True:
+                try:
+                    if time.monotonic() >= patrol_at:
+                        patrol_at = time.monotonic() + PATROL_SECONDS
+                        self.patrol()
+                        trouble = ""
+                    if (job_id := inbox.get(timeout=max(patrol_at - time.monotonic(), 0))) is None:
+                        return
+                    self.take(Q(pk=job_id))
+                except Empty:
+                    pass
+                except (DatabaseError, OSError) as error:
+                    connection.close()
+                    if not trouble:
+                        logger.warning("The worker is waiting. %s", trouble := explain(error))
+        finally:
+            self.hand_back()
+
+    def patrol(self) -> None:
+        now = timezone.now()
+        Worker.objects.update_or_create(name=self.name, defaults={"heartbeat_at": now})
+        Worker.objects.filter(heartbeat_at__lt=now - LOST_AFTER).delete()
+        self.look_after_own()
+        self.recover_lost()
+        may_retry = Q(cancel_requested=True) if disk_is_full() else Q(heartbeat_at__lt=now - RETRY_AFTER)
+        self.take(Q(setbacks=0) | may_retry)
+        self.help()
+
+    def look_after_own(self) -> None:
+        for process, job in list(self.jobs.items()):
+            if process.poll() is None:  # Alive, even where one long call keeps it from saying so.
+                Job.objects.held_by(job).update(heartbeat_at=timezone.now())
+            else:
+                Job.objects.held_by(job).set_back(DISK_IS_FULL if disk_is_full() else CRASHED)
+                del self.jobs[process]
+
+    def recover_lost(self) -> None:
+        """Only what was just as silent at the last patrol: after an outage, or by another clock, all look silent."""
+        running = Job.objects.filter(state=Job.State.RUNNING)
+        silent = set(running.filter(heartbeat_at__lt=timezone.now() - LOST_AFTER).values_list("pk", "heartbeat_at"))
+        for job_id, heartbeat_at in silent & self._silent:
+            running.filter(pk=job_id, heartbeat_at=heartbeat_at).set_back(CRASHED)
+        self._silent = silent
+
+    def take(self, among: Q) -> None:
+        waiting = Job.objects.filter(among, state=Job.State.QUEUED).order_by("pk")
+        for job_id, function in waiting.values_list("pk", "function"):
+            if self._functions().count(function) < ALIKE_AT_ONCE and (job := claim(job_id)):
+                self.jobs[_start(job.pk, job.attempt)] = job
+
+    def help(self) -> None:
+        """With each job only once, so that a machine that cannot do its chunks does not keep taking them."""
+        if self.helper and self.helper.poll() is None:
+            return
+        shared = set(free_chunks().values_list("job", flat=True).distinct())
+        wanted = Job.objects.filter(pk__in=shared - self._helped, state=Job.State.RUNNING)
+        if job := wanted.exclude(function__in=self._functions()).order_by("pk").first():
+            self._helped.add(job.pk)
+            self.helper = _start(job.pk)
+
+    def hand_back(self) -> None:
+        for process in [*self.jobs, self.helper]:
+            if process and process.poll() is None:
+                kill_with_children(process.pid)
+                process.wait()
+        with suppress(DatabaseError):  # Their silence then does the same.
+            for job in self.jobs.values():
+                Job.objects.held_by(job).update(state=Job.State.QUEUED)
+            Worker.objects.filter(name=self.name).delete()
+
+    def _functions(self) -> list[str]:
+        return [job.function for process, job in self.jobs.items() if process.poll() is None]
 
 
-def recover() -> None:
-    now = timezone.now()
-    Worker.objects.filter(heartbeat_at__lt=now - LOST_WORKER_AFTER).delete()
-    abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - LOST_WORKER_AFTER)
-    abandoned = abandoned.exclude(pk__in=list(running_here))
-    abandoned.filter(attempt__gte=MAX_ATTEMPTS).update(
-        state=Job.State.FAILED,
-        finished_at=now,
-        error=f"The worker stopped {MAX_ATTEMPTS} times during this job. The machine may be short of memory.",
-    )
-    abandoned.update(state=Job.State.QUEUED)
-
-    free_threads = max(THREADS - len(running_here), 0)
-    waiting = Job.objects.filter(state=Job.State.QUEUED, heartbeat_at__lt=now - LOST_MESSAGE_AFTER)
-    for job_id in waiting.order_by("pk").values_list("pk", flat=True)[:free_threads]:
-        if waiting.filter(pk=job_id).update(heartbeat_at=now):
-            send(job_id)
-
-
-def stop() -> None:
-    """Hand every running job back to the queue. From here on, no checkpoint of theirs is accepted."""
-    stopping.set()
-    for progress in list(running_here.values()):
-        progress.interrupt()
-        progress.own_row().update(state=Job.State.QUEUED)
+def _start(*arguments: int) -> subprocess.Popen[bytes]:
+    return start_module("jobs.process", *arguments, stdin=subprocess.PIPE, process_group=0)

@@ -5,13 +5,14 @@ import gc
 import os
 import sys
 
+from jobs.process import GC_THRESHOLD
+
 # Commands that must see the database as it is.
 LEAVE_DATABASE_ALONE = {"help", "version", "check", "makemigrations", "showmigrations", "sqlmigrate", "restore"}
 
 
 def main() -> None:
-    # Jobs make rows by the thousand and few cycles. Collecting every 700 objects took a seventh of an import's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(GC_THRESHOLD)
     os.environ["DJANGO_SETTINGS_MODULE"] = "towards.settings"
     import django
     from django.core.management import execute_from_command_line

@@ -1,9 +1,7 @@
 """Run the web server and keep a worker alive beside it."""
 
 import logging
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +12,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
 from jobs.errors import UserError
+from jobs.process import start_module
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 WEB_THREADS = 8
@@ -44,19 +43,13 @@ def web_server(host: str, port: int) -> Any:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
 
 
-def own_process(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Start another `towards` command from this same code, wherever the working folder is."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    return subprocess.Popen([sys.executable, "-P", "-m", "towards", *arguments], env=environment, **options)
-
-
 @contextmanager
 def supervised_worker() -> Iterator[None]:
     leaving = threading.Event()
 
     def start() -> subprocess.Popen[bytes]:
         # In a session of its own, so that Ctrl-C reaches this process alone and the worker is stopped just once.
-        return own_process("worker", "--until-stdin-closes", stdin=subprocess.PIPE, start_new_session=True)
+        return start_module("towards", "worker", "--supervised", stdin=subprocess.PIPE, start_new_session=True)
 
     def supervise() -> None:
         worker = start()

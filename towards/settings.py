@@ -87,10 +87,11 @@ else:
 DATABASES: dict[str, dict[str, Any]] = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+FILES_FOLDER = Path(os.environ.get("TOWARDS_FILES") or DATA_FOLDER / "files").expanduser()
 STORAGES = {
     "default": {
         "BACKEND": "towards.storage.WholeFileStorage",
-        "OPTIONS": {"location": os.environ.get("TOWARDS_FILES") or DATA_FOLDER / "files", "allow_overwrite": True},
+        "OPTIONS": {"location": FILES_FOLDER, "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
@@ -102,8 +103,7 @@ WHITENOISE_USE_FINDERS = True
 SUGGESTED_LABELS = "classify.training.suggestions.suggested_labels"
 
 CELERY_APP = "towards.celery.app"
-EMBEDDED_BROKER_URL = f"sqla+sqlite:///{DATA_FOLDER / 'broker.sqlite3'}"
-BROKER_URL = os.environ.get("CELERY_BROKER_URL") or EMBEDDED_BROKER_URL
+BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
 
 # Each names an annotate.files.exports.Export.
 EXPORTS = {

@@ -4,9 +4,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from jobs import running, worker
-from jobs.errors import Interrupted, UserError
-from jobs.models import Job
+from jobs import running
+from jobs.errors import Cancelled, Interrupted, UserError
+from jobs.models import MAX_SETBACKS, Job
+from jobs.outages import CRASHED, DISK_IS_FULL
+from jobs.worker import Foreman
 from tests.building import run_queued_jobs
 from tests.jobs import samples
 
@@ -40,12 +42,50 @@ def test_an_attempt_that_lost_its_job_writes_nothing(project, tmp_path):
     assert Job.objects.get().state == "running"
 
 
-def test_a_job_that_keeps_killing_its_worker_fails_with_the_reason(project):
-    running.start(samples.add, project.pk, "Sum", numbers=[])
-    Job.objects.update(state="running", attempt=worker.MAX_ATTEMPTS, heartbeat_at=timezone.now() - timedelta(hours=1))
-    worker.recover()
-    assert Job.objects.get().state == "failed"
-    assert "short of memory" in Job.objects.get().error
+def test_a_job_is_lost_only_once_two_patrols_have_found_it_equally_silent(project):
+    running.claim(running.start(samples.add, project.pk, "Sum", numbers=[]).pk)
+    foreman = Foreman()
+    for minutes, state in [(60, "running"), (59, "running"), (None, "queued")]:  # At first, a clock that is behind.
+        if minutes:
+            Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=minutes))
+        foreman.recover_lost()
+        assert Job.objects.get().state == state
+
+
+def meet_a_full_disk(job):
+    with pytest.raises(OSError):
+        running.execute(running.claim(job.pk), in_worker=True)
+    job.refresh_from_db()
+
+
+@pytest.fixture
+def disk_filler(project, tmp_path):
+    gate = str(tmp_path / "gate")
+    return running.start(samples.write_ten_targets, project.pk, "", project_id=project.pk, gate=gate, fills_disk=True)
+
+
+def test_a_job_waits_out_a_full_disk_and_keeps_its_work(project, disk_filler, tmp_path):
+    meet_a_full_disk(disk_filler)
+    assert (disk_filler.state, disk_filler.error, project.targets.count()) == ("queued", DISK_IS_FULL, 5)
+    (tmp_path / "gate").touch()
+    run_queued_jobs()
+    assert list(Job.objects.values_list("state", "error")) == [("done", "")]
+
+
+def test_a_job_set_back_too_often_takes_its_work_back_and_says_why(project, disk_filler):
+    for _ in range(MAX_SETBACKS):
+        meet_a_full_disk(disk_filler)
+    with pytest.raises(Cancelled):
+        run_queued_jobs()
+    assert list(Job.objects.values_list("state", "error")) == [("failed", DISK_IS_FULL)]
+    assert not project.targets.exists()
+
+
+def test_a_job_that_crashes_even_while_taking_its_work_back_fails(project):
+    job = running.start(samples.add, project.pk, "Sum", numbers=[])
+    for _ in range(MAX_SETBACKS + 1):
+        Job.objects.held_by(running.claim(job.pk)).set_back(CRASHED)
+    assert list(Job.objects.values_list("state", "error")) == [("failed", CRASHED)]
 
 
 def test_the_page_says_that_no_worker_runs_and_only_an_owner_cancels(project, owner, adjudicator, client_of):

@@ -40,9 +40,8 @@ def test_a_killed_workers_job_resumes_without_duplicates(start_worker, project, 
     first = start_worker()
     job = start_and_reach_the_gate(project, tmp_path / "gate")
     first.kill()
-    first.wait()
-    for model in (Job, Worker):  # Spares the test the wait for the silence to grow.
-        model.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))
+    first.stdout.read()  # The job's process shares its output, and ends with it.
+    Worker.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))  # Spares the wait for its silence.
     assert "No worker is running" in client_of(owner).get(reverse("job", args=["study", job.pk])).text
 
     (tmp_path / "gate").touch()
@@ -51,24 +50,37 @@ def test_a_killed_workers_job_resumes_without_duplicates(start_worker, project, 
     assert sorted(project.targets.values_list("name", flat=True)) == list("0123456789")
 
 
-def test_a_short_job_passes_a_long_one_which_is_then_cancelled(start_worker, project, tmp_path):
+def test_a_message_starts_a_job_that_the_patrol_would_leave_waiting(start_worker, project):
     start_worker()
-    long_job = start_and_reach_the_gate(project, tmp_path / "gate")
+    fields = {"function": "tests.jobs.samples.add", "arguments": {"numbers": [4]}, "setbacks": 1}
+    job = Job.objects.create(project_id=project.pk, heartbeat_at=timezone.now() + timedelta(hours=1), **fields)
+    wait_until(lambda: running.send(job.pk) or Job.objects.filter(state="done").exists())
+
+
+def test_a_short_job_passes_four_long_ones_and_a_cancelled_one_makes_room(worker, project):
+    long_jobs = [running.start(samples.wait, project.pk, "Training", number=number) for number in range(4)]
     running.start(samples.add, project.pk, "Sum", numbers=[1, 2])
     wait_until(Job.objects.filter(state="done", result={"sum": 3}).exists)
-    running.cancel(long_job)
-    wait_until(Job.objects.filter(state="cancelled").exists)
-    assert not project.targets.exists()
+    states = Job.objects.order_by("pk").values_list("state", flat=True)
+    assert list(states.all()) == ["running", "running", "queued", "queued", "done"]
+    running.cancel(long_jobs[0])
+    wait_until(lambda: list(states.all()) == ["cancelled", "running", "running", "queued", "done"])
 
-
-def test_a_job_whose_message_was_lost_still_runs(worker, project):
-    Job.objects.create(project_id=project.pk, function="tests.jobs.samples.add", arguments={"numbers": [4]})
-    assert wait_until(Job.objects.filter(state="done").first).result == {"sum": 4}
-
-
-def test_a_stopped_worker_hands_its_job_back(worker, project, tmp_path):
-    start_and_reach_the_gate(project, tmp_path / "gate")
     worker.terminate()
-    worker.wait(timeout=60)
-    assert Job.objects.get().state == "queued"
-    assert project.targets.count() == 5
+    assert worker.wait(timeout=60) == 0
+    assert list(states.all()) == ["cancelled", "queued", "queued", "queued", "done"]
+    assert not Worker.objects.exists()
+
+
+def test_a_job_with_no_message_and_a_crash_still_ends(worker, project):
+    Job.objects.create(project_id=project.pk, function="tests.jobs.samples.crash_once")
+    assert wait_until(Job.objects.filter(state="done").first).setbacks == 1
+
+
+def test_a_second_worker_takes_chunks(start_worker, project):
+    start_worker()
+    start_worker()
+    running.start(samples.share_targets, project.pk, "Six", project_id=project.pk, count=6, processes=2)
+    wait_until(Job.objects.filter(state="done").exists)
+    assert sorted(project.targets.values_list("key", flat=True)) == list("012345")
+    assert project.targets.values("name").distinct().count() == 2

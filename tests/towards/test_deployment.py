@@ -1,6 +1,7 @@
 import errno
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from http.client import HTTPConnection
 
 import pytest
@@ -8,10 +9,12 @@ from celery import Celery
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from annotate.storage import files_under, read_bytes, write_bytes
 from benchmarks.server import free_port
 from jobs import running
+from jobs.models import Worker
 from tests.jobs import samples
 from tests.processes import run_towards
 
@@ -61,6 +64,7 @@ def test_an_unreachable_broker_is_named_and_the_job_kept(project, owner, client_
     monkeypatch.setattr("towards.celery.app", app)
     job = running.start(samples.add, project.pk, "Sum", numbers=[1])
     running.send(job.pk)
+    Worker.objects.create(name="idle", heartbeat_at=timezone.now() + timedelta(hours=1))
     assert "broker cannot be reached" in client_of(owner).get(reverse("job", args=["study", job.pk])).text
     assert running.claim(job.pk).error == ""
 

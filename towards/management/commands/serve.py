@@ -9,8 +9,9 @@ from django.urls import reverse
 from annotate.commands import PlainCommand
 from annotate.models import Project
 from jobs.errors import UserError
+from jobs.process import start_module
 from towards.accounts.first_owner import sign_up_token
-from towards.serving import LOOPBACK, own_process, supervised_worker, web_server
+from towards.serving import LOOPBACK, supervised_worker, web_server
 
 
 class Command(PlainCommand):
@@ -44,7 +45,7 @@ class Command(PlainCommand):
         self.stdout.flush()
         begun.touch()
         # In a process of its own, so that the server does not keep the parser in memory.
-        with own_process("demo") as process:
+        with start_module("towards", "demo") as process:
             if process.wait() == 0:
                 begun.rename(added)
 

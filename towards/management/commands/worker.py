@@ -1,37 +1,35 @@
 import argparse
-import os
 import signal
-import sys
 import threading
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotate.commands import PlainCommand
-from jobs import worker
+from jobs.process import when_orphaned
+from jobs.worker import Foreman, inbox
 
 
 class Command(PlainCommand):
     help = "Run one more worker, which takes imports, training and classification off the queue."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        # For `serve`, whose end of the pipe closes however it dies.
-        parser.add_argument("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
+        parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
 
-    def handle(self, *, until_stdin_closes: bool, **options: Any) -> None:
+    def handle(self, *, supervised: bool, **options: Any) -> None:
         from towards.celery import app
 
-        if until_stdin_closes:
-            threading.Thread(target=leave_with_parent, daemon=True).start()
-        # Celery warns root about pickled messages, which this app neither sends nor accepts.
-        os.environ["C_FORCE_ROOT"] = "true"
-        os.environ["CELERY_SKIP_CHECKS"] = "true"
-        app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
+        def stop(*_: object) -> None:
+            inbox.put(None)
 
-
-def leave_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    worker.stop()
-    if hasattr(os, "killpg"):  # Along with any parser processes that a job started.
-        os.killpg(0, signal.SIGKILL)
-    os._exit(0)
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        foreman = Foreman()
+        if supervised:
+            when_orphaned(stop)
+        else:
+            self.stdout.write(f"Worker {foreman.name} is running. Ctrl-C stops it.")
+            self.stdout.flush()
+        consumer = app.WorkController(without_gossip=True, without_mingle=True, without_heartbeat=True)
+        threading.Thread(target=consumer.start, daemon=True).start()
+        foreman.run()
