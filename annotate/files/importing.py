@@ -87,8 +87,9 @@ def import_files(progress: Progress, *, import_ids: list[int]) -> dict[str, Any]
         if any(mastodon.LOCAL_ID in reading.headers or mastodon.NAME in reading.format for reading in readings):
             link_mastodon_replies(project)
         regroup(project, progress)
-    except (Exception, KeyboardInterrupt):
-        _abandon(sources, progress)
+    except (Exception, KeyboardInterrupt) as error:
+        if not progress.waits_out(error):
+            _abandon(sources, progress)
         raise
     with transaction.atomic():
         sources[0].receipt["items"] += found

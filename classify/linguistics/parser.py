@@ -37,11 +37,11 @@ def parse(texts: Sequence[str]) -> list[Parse]:
 
 def parse_batches(batches: Iterable[Sequence[str]]) -> Generator[list[Parse], None, None]:
     """Yield each batch's parses, in order. The pool works on the next batch while the caller uses this one."""
-    pool = None
+    pool, seen = None, 0
     waiting: deque[list[Future[bytes]]] = deque()
     try:
         for texts in batches:
-            if pool is None and len(texts) >= WORTH_A_POOL:
+            if pool is None and (seen := seen + len(texts)) >= WORTH_A_POOL:
                 pool = _start_pool()
             chunks = [texts[start : start + CHUNK] for start in range(0, len(texts), CHUNK)]
             if pool is None:

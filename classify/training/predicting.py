@@ -43,11 +43,18 @@ def answers(
     model: Model, asked: Iterable[Question], fold: int | None = None
 ) -> Generator[tuple[list[Question], np.ndarray], None, None]:
     """Yield batches of the questions, each with its probabilities."""
+    return answer_batches(model, in_batches(asked), fold)
+
+
+def answer_batches(
+    model: Model, asked: Iterable[list[Question]], fold: int | None = None
+) -> Generator[tuple[list[Question], np.ndarray], None, None]:
+    """A batch's answers depend on no other batch, so a run's labels do not depend on who answers which."""
     fold_of = router(model) if fold is None else lambda tweet_id, group: fold
     waiting: deque[Answers] = deque()
 
     def unanswered() -> Iterator[list[Question]]:
-        for batch in in_batches(asked):
+        for batch in asked:
             waiting.append(known := Answers(model, batch, [fold_of(each.tweet_id, each.group_key) for each in batch]))
             yield list(compress(batch, known.is_new))
 

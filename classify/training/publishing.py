@@ -29,8 +29,8 @@ def drafting(progress: Progress) -> Iterator[None]:
     """If the job is cancelled or fails, nothing is left of what it has not published."""
     try:
         yield
-    except (Exception, KeyboardInterrupt):
-        if progress.own_row().exists():  # Or the drafts are another attempt's by now.
+    except (Exception, KeyboardInterrupt) as error:
+        if not progress.waits_out(error) and progress.own_row().exists():  # Or the drafts are another attempt's.
             discard_drafts(progress)
         raise
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotate.bulk import chunks
 from annotate.mentions import MentionFinder
-from annotate.models import Item, Project, Target, Tweet
+from annotate.models import Item, Target, Tweet
 from classify.jiang.examples import Example, Spans
 from classify.training.parse_cache import BATCH, Parses
 
@@ -33,13 +33,6 @@ def of_tweets(tweet_ids: Iterable[int]) -> Iterator[Question]:
     for chunk in chunks(tweet_ids, BATCH):
         rows = Item.objects.filter(tweet_id__in=chunk).order_by("tweet_id", "target_id").values_list(*FIELDS)
         yield from map(Question._make, rows)
-
-
-def of_project(project: Project, after_tweet: int) -> Iterator[Question]:
-    tweets = project.tweets.order_by("pk").values_list("pk", flat=True)
-    while chunk := list(tweets.filter(pk__gt=after_tweet)[:BATCH]):
-        yield from of_tweets(chunk)
-        after_tweet = chunk[-1]
 
 
 def of_pairs(pairs: Iterable[Sequence[int]]) -> Iterator[Question]:

@@ -1,7 +1,7 @@
 """Write a run: a model's pass over every item, or a revision of one. Each resumes from its last chunk."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -11,39 +11,77 @@ from django.db.models import Count, F, Max
 from annotate.bulk import CHUNK, chunks, insert_rows
 from annotate.labels import CODES, SENTIMENTS
 from annotate.models import Item
+from classify.linguistics import parses
 from classify.models import PROBABILITIES, Model, Prediction, Run, RunTotal
 from classify.training import questions
 from classify.training.held_out import LABELS, arrays_of
-from classify.training.predicting import answers
+from classify.training.parse_cache import SHARD
+from classify.training.predicting import answer_batches
 from classify.training.publishing import drafting, publish
 from classify.training.training_data import NO_LABEL
+from jobs.errors import Interrupted, UserError
+from jobs.models import Chunk
 from jobs.progress import Progress
+from jobs.sharing import Turns, share_out
 
 __all__ = ["classify_text", "derive", "drafting", "load", "publish", "store_totals"]
 
 COLUMNS = ("run_id", "item_id", "target_id", "text_label", "label", *PROBABILITIES, "confidence")
+# A few seconds of work, so that workers end close together.
+ITEMS_PER_CHUNK = 1000
 
 
 def classify_text(model: Model, progress: Progress) -> Run:
-    """A draft run of the text model over the items that its project has now."""
-    project = model.project
-    last_item_id = project.items.aggregate(last=Max("pk"))["last"] or 0
+    """A draft run of the text model over the items that its project has now. Other workers may share the work."""
+    last_item_id = model.project.items.aggregate(last=Max("pk"))["last"] or 0
     run = _draft(progress, model, None, last_item_id)
-    after, done = progress.checkpoint.get(f"run {run.pk}", (0, 0))
-    progress.report("Classifying", done, project.item_count)
-    asked = (item for item in questions.of_project(project, after) if (item.item_id or 0) <= run.last_item_id)
-    with closing(answers(model, asked)) as batches:
+    share_out(progress, "Classifying", classify_chunks, _plan(run), run_id=run.pk, parser=parses.version())
+    return _finish(run)
+
+
+def _plan(run: Run) -> Iterator[tuple[int, int, int]]:
+    """Ranges of tweet ids, made of whole shards so that no two workers write one file of a cache."""
+    items = run.project.items.filter(pk__lte=run.last_item_id)
+    shards = items.annotate(shard=F("tweet_id") / SHARD).values_list("shard").annotate(Count("pk")).order_by("shard")
+    first = last = size = 0
+    for shard, count in shards:
+        first, last, size = first if size else shard * SHARD, (shard + 1) * SHARD - 1, size + count
+        if size >= ITEMS_PER_CHUNK:
+            yield first, last, size
+            size = 0
+    if size:
+        yield first, last, size
+
+
+def classify_chunks(turns: Turns, *, run_id: int, parser: str) -> None:
+    if parser != parses.version():
+        raise UserError("This run was begun with another parser or version of Towards. Classify again.")
+    run, taken = Run.objects.get(pk=run_id), deque[Chunk]()
+    # A job that fails or is cancelled disowns its draft, and then deletes it.
+    draft = Run.objects.select_for_update(no_key=True).filter(pk=run_id, job_id__isnull=False)
+
+    def asked() -> Iterator[list[questions.Question]]:
+        for chunk in turns:
+            taken.append(chunk)
+            tweets = run.project.tweets.filter(pk__range=(chunk.first, chunk.last)).order_by("pk")
+            found = questions.of_tweets(tweets.values_list("pk", flat=True))
+            yield [item for item in found if (item.item_id or 0) <= run.last_item_id]
+
+    with closing(answer_batches(run.model, asked())) as batches:
         for batch, found in batches:
-            done += len(batch)
             item_ids = [question.item_id or 0 for question in batch]
             with transaction.atomic():
-                progress.save_checkpoint(**{f"run {run.pk}": (batch[-1].tweet_id, done)})
-                # Tweets may have been erased since they were read.
-                targets = dict(Item.objects.filter(pk__in=item_ids).values_list("pk", "target_id"))
-                labels = zip(item_ids, LABELS[found.argmax(axis=1)].tolist(), strict=True)
-                _insert(run, item_ids, found, {pk: (targets[pk], label) for pk, label in labels if pk in targets})
-            progress.report("Classifying", done, max(done, project.item_count))
-    return _finish(run)
+                if not draft.exists():
+                    raise Interrupted
+                if turns.finish(taken.popleft()):
+                    # Tweets may have been erased since they were read.
+                    targets = _targets(item_ids)
+                    labels = zip(item_ids, LABELS[found.argmax(axis=1)].tolist(), strict=True)
+                    _insert(run, item_ids, found, {pk: (targets[pk], label) for pk, label in labels if pk in targets})
+
+
+def _targets(item_ids: list[int]) -> dict[int, int]:
+    return dict(row for ids in chunks(item_ids) for row in Item.objects.filter(pk__in=ids).values_list("pk", "target"))
 
 
 def derive(base: Run, item_ids: np.ndarray, probabilities: np.ndarray, progress: Progress) -> Run:

@@ -47,8 +47,8 @@ def tidying(progress: Progress) -> Iterator[None]:
     """Unless the job is to resume, sweep away its drafts and the models that it has replaced."""
     try:
         yield
-    except (Exception, KeyboardInterrupt):
-        if progress.own_row().exists():
+    except (Exception, KeyboardInterrupt) as error:
+        if not progress.waits_out(error) and progress.own_row().exists():
             sweep(progress)
         raise
     sweep(progress)

@@ -54,7 +54,7 @@ def test_erased_tweets_leave_the_cache_and_the_totals(project, model, parsed_tex
 
 def test_a_tweet_erased_while_it_is_parsed_does_not_stay(project, ingest):
     ingest(rows(2))
-    asked = list(questions.of_project(project, 0))
+    asked = list(questions.of_tweets(project.tweets.values_list("pk", flat=True)))
     project.tweets.filter(post_id="p0").delete()
     list(parse_cache.with_parses(project.pk, asked))
     assert stored_texts(project) == {rows(2)[1]["text"]}

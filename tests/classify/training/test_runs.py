@@ -12,8 +12,8 @@ from classify.models import Model, Prediction, Run
 from classify.training import parse_cache, runs
 from classify.training.held_out import arrays_of
 from classify.training.predicting import estimator_for, examples_of, probabilities
-from jobs import running
-from jobs.errors import Cancelled, Interrupted
+from jobs import running, sharing
+from jobs.errors import Cancelled, Interrupted, UserError
 from jobs.models import Job
 from tests.classify.training import studies
 from tests.classify.training.stopping import resume, stop_job
@@ -36,7 +36,8 @@ JOB = running.path_of(classify_and_reverse)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(parse_cache, "BATCH", 7)
     monkeypatch.setattr(parse_cache, "SHARD", 4)
-    monkeypatch.setattr(runs, "CHUNK", 7)
+    for name, size in [("CHUNK", 7), ("ITEMS_PER_CHUNK", 7), ("SHARD", 4)]:
+        monkeypatch.setattr(runs, name, size)
 
 
 def predict(project, *options):
@@ -100,6 +101,31 @@ def test_a_killed_run_is_never_shown_and_resumes_without_duplicates(project, mod
     resume(job)
     assert [run.predictions.count() for run in project.runs.visible()] == [30, 30]
     assert written < set(Prediction.objects.values_list("pk", flat=True))
+
+
+def test_the_labels_are_the_same_whoever_takes_which_chunks(project, model):
+    alone = runs.load(predict(project))
+    for kept in (f"{model.folder}/answers", project_path(project.pk, "parses")):
+        delete_folder(kept)
+    job = stop_job(project, JOB, Interrupted, "Classifying", model_id=model.pk)
+    job.refresh_from_db()
+    job.chunks.filter(pk__in=list(job.chunks.order_by("pk").values_list("pk", flat=True))[::2]).update(is_taken=True)
+    sharing.help_with(job)
+    assert 0 < Prediction.objects.filter(run__job_id=job.pk).count() < 30
+    resume(job)
+    np.testing.assert_equal(runs.load(project.runs.visible().first().base), alone)
+
+
+def test_a_helper_with_another_parser_or_a_disowned_draft_writes_nothing(project, model, monkeypatch):
+    job = stop_job(project, JOB, Interrupted, "Classifying", model_id=model.pk)
+    job.refresh_from_db()
+    Run.objects.update(job_id=None)
+    with pytest.raises(Interrupted):
+        sharing.help_with(job)
+    monkeypatch.setenv("TOWARDS_SPACY_PIPELINE", "another")
+    with pytest.raises(UserError, match="another parser"):
+        sharing.help_with(job)
+    assert not Prediction.objects.exists()
 
 
 @pytest.mark.parametrize("stop", [Cancelled, OSError])
