@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -52,6 +53,10 @@ def for_members(minimum: Role, *, to_change: Role | None = None) -> Callable[[Vi
         return checked
 
     return decorate
+
+
+def public_address(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def _ask_to_sign_in(request: MemberRequest) -> HttpResponse:

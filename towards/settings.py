@@ -8,6 +8,7 @@ from typing import Any
 import dj_database_url
 
 from towards.data_folder import data_folder, stored_secret
+from towards.logs import shorten
 
 DATA_FOLDER = data_folder()
 _package = Path(__file__).resolve().parent
@@ -44,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "towards.api.routing.route_api",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "towards.middleware.guard",
@@ -75,7 +77,10 @@ TEMPLATES = [
 
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "towards.sqlite3"}
 if os.environ.get("DATABASE_URL"):
-    _database = dict(dj_database_url.config())
+    try:
+        _database = dict(dj_database_url.config())
+    except ValueError:
+        raise SystemExit("DATABASE_URL should look like postgres://USER:PASSWORD@HOST/DATABASE.") from None
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -104,6 +109,8 @@ SUGGESTED_LABELS = "classify.training.suggestions.suggested_labels"
 
 CELERY_APP = "towards.celery.app"
 BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
+if BROKER_URL and "://" not in BROKER_URL:
+    raise SystemExit("CELERY_BROKER_URL should look like redis://HOST:6379/0.")
 
 # Each names an annotate.files.exports.Export.
 EXPORTS = {
@@ -112,6 +119,20 @@ EXPORTS = {
     "labels": "annotate.files.exports.labels",
     "predictions": "classify.training.exports.predictions",
     "words": "classify.words.exports.words",
+}
+
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Towards",
+    "DESCRIPTION": "Label what tweets say about a target, compare annotators, train models and read their results.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
 }
 
 CSRF_FAILURE_VIEW = "towards.problems.stale_form"
@@ -132,7 +153,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"short": {"()": "django.utils.log.CallbackFilter", "callback": shorten}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["short"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

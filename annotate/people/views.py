@@ -1,7 +1,6 @@
 """The People page, and the page that an invitation opens."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.core.exceptions import BadRequest
@@ -9,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.access import MemberRequest, for_members
+from annotate.access import MemberRequest, for_members, public_address
 from annotate.accounts import SignUpForm
 from annotate.models import Project, Role
 from annotate.people import invitations
@@ -26,7 +25,7 @@ def people(request: MemberRequest, project: Project) -> HttpResponse:
     if request.method == "POST":
         invitations.invite(project, _chosen_role(request))
         return redirect("people", project.slug)
-    address = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    address = public_address(request)
     context = {
         "members": project.memberships.select_related("user").order_by("-role", "user__username"),
         "invitations": invitations.open_invitations().filter(project=project).order_by("-pk"),

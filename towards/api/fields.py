@@ -1,0 +1,99 @@
+"""The fields and small shapes that several subjects share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework.serializers import (
+    CharField,
+    ChoiceField,
+    FloatField,
+    IntegerField,
+    ListField,
+    Serializer,
+    ValidationError,
+)
+
+from annotate.labels import ANSWERS, SENTIMENTS
+from annotate.models import Role
+
+# JavaScript reads no larger number exactly.
+LARGEST_INTEGER = 2**53 - 1
+PAGE_SIZE, MAX_PAGE_SIZE = 100, 1000
+
+
+class Input(Serializer):
+    """A body or a query. A misspelt name is refused: ignored, it would quietly widen a filter or drop a setting."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := [key for key in data if key not in self.fields]):
+            known = f"The names here are: {', '.join(self.fields)}." if self.fields else "No name is taken here."
+            raise ValidationError({unknown[0][:100]: [f"This name is unknown. {known}"]})
+        return super().to_internal_value(data)
+
+
+class PageQuery(Input):
+    cursor = CharField(required=False, max_length=100, help_text="Where the page starts. `next` has it filled in.")
+    limit = IntegerField(default=PAGE_SIZE, min_value=1, max_value=MAX_PAGE_SIZE, help_text="Rows on a page.")
+
+
+class IdField(IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=LARGEST_INTEGER, **options)
+
+
+class OptionalChoiceField(ChoiceField):
+    """Shows as null what a column holds as the empty string."""
+
+    def __init__(self, choices: Any, **options: Any) -> None:
+        super().__init__(choices, allow_null=True, **options)
+
+    def to_representation(self, value: str) -> str | None:
+        return value or None
+
+
+class RoleField(ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__([role.name.lower() for role in Role], **options)
+
+    def to_internal_value(self, data: Any) -> Role:
+        return Role[super().to_internal_value(data).upper()]
+
+    def to_representation(self, value: int) -> str:
+        return Role(value).name.lower()
+
+
+def answer_field(**options: Any) -> ChoiceField:
+    return ChoiceField(ANSWERS, **options)
+
+
+def sentiment_field(**options: Any) -> ChoiceField:
+    return ChoiceField(SENTIMENTS, **options)
+
+
+def spans_field(what: str, **options: Any) -> ListField:
+    span = ListField(child=IntegerField(min_value=0), min_length=2, max_length=2)
+    return ListField(child=span, help_text=f"{what}: `[start, end]` in code points, the end left out.", **options)
+
+
+class FilledSerializer(Serializer):
+    """Shows as null what a column holds as the empty object."""
+
+    def to_representation(self, stored: dict[str, Any]) -> Any:
+        return super().to_representation(stored) if stored else None
+
+
+class NamedSerializer(Serializer):
+    id = IntegerField()
+    name = CharField()
+
+
+class ProbabilitiesSerializer(Serializer):
+    p_positive = FloatField()
+    p_neutral = FloatField()
+    p_negative = FloatField()
+
+
+class EstimateSerializer(Serializer):
+    value = FloatField(allow_null=True, help_text="Null where it is undefined.")
+    low = FloatField(allow_null=True, help_text="The start of the 95% interval, if there is one.")
+    high = FloatField(allow_null=True)
