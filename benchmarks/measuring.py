@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 SHARED = Path(os.environ.get("TOWARDS_SHARED") or Path(__file__).resolve().parents[2] / "shared")
 
@@ -38,10 +39,10 @@ def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(timed() for _ in range(repeats))
 
 
-def time_command(*arguments: str) -> tuple[float, float]:
+def time_command(*arguments: str, output: IO[bytes] | None = None) -> tuple[float, float]:
     """The seconds that `towards ARGUMENTS` takes, and the peak memory of its largest process in megabytes."""
     start, silent = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=silent, stderr=silent)
+    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=output or silent, stderr=silent)
     _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
         raise SystemExit(f"`towards {' '.join(arguments)}` failed.")

@@ -2,7 +2,6 @@
 
 from classify.kernels.sentences import NO_TW, TW_OP, Instance
 
-SIZES = (2, 5, 10, 20)
 # Against 1 for a word of the context. Chosen on the development documents.
 TARGET_WEIGHT = 2.0
 
