@@ -1,21 +1,23 @@
 """Everything to and from one zip file, which reads the same into SQLite and PostgreSQL.
 
-The zip holds manifest.json, a JSON Lines file for each table, and the storage's files. The manifest names the
-migrations that the tables follow, so a later version restores to that schema and then upgrades it.
+The zip holds manifest.json, a JSON Lines file for each table, the storage's files and the stored secret. The manifest
+names the migrations that the tables follow, so a later version restores to that schema and then upgrades it.
 """
 
 import base64
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import copyfileobj
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 import orjson
 from django.apps import apps
 from django.apps.registry import Apps
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
@@ -28,10 +30,14 @@ from annotate.corpus.search import rebuild_index
 from annotate.storage import PROJECTS, files_under
 from jobs.errors import UserError
 from jobs.progress import Display
+from towards.data_folder import SECRET
+from towards.storage import put_in_place
 from towards.upgrading import migrate
 
 OUR_APPS = ("jobs", "annotate", "classify", "graph", "towards")
 MANIFEST = "manifest.json"
+# Folders that can be many times the size of the rest, and fill again by themselves.
+CACHES = {"parses", "encodings", "answers"}
 
 
 def _tables(registry: Apps) -> list[type[Model]]:
@@ -41,6 +47,10 @@ def _tables(registry: Apps) -> list[type[Model]]:
 
 def back_up(path: Path, display: Display) -> dict[str, int]:
     """Safe while the server runs, which it does not hold up. Only its maker can read the file."""
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")
+    if path.exists() and not _is_backup(path):
+        raise UserError(f"{path} exists and is not an earlier backup. Give the name of a new file.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)
@@ -54,9 +64,18 @@ def back_up(path: Path, display: Display) -> dict[str, int]:
                 _copy_files(archive, "files/since", copied)
                 display("Copying tables", 0, 0)
                 rows = sum(_copy_table(archive, model) for model in _tables(apps))
+            if (secret := settings.DATA_FOLDER / SECRET).exists():  # Exports' pseudonyms derive from it.
+                archive.writestr(SECRET, secret.read_bytes())
             archive.writestr(MANIFEST, orjson.dumps({"migrations": migrations}))
-        draft.replace(path)
+        put_in_place(draft, path)
     return {"rows": rows, "files": len(copied), "bytes": path.stat().st_size}
+
+
+def _is_backup(path: Path) -> bool:
+    if not is_zipfile(path):
+        return False
+    with ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
 
 
 @contextmanager
@@ -71,7 +90,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def _copy_files(archive: ZipFile, folder: str, copied: dict[str, object]) -> None:
-    for name in files_under(PROJECTS):
+    for name in (name for name in files_under(PROJECTS) if CACHES.isdisjoint(name.split("/"))):
         with suppress(FileNotFoundError):
             modified = default_storage.get_modified_time(name)
             if copied.get(name) != modified:
@@ -99,27 +118,36 @@ def _line(values: Any) -> bytes:
 
 
 def restore(path: Path, display: Display) -> dict[str, int]:
-    """Into an installation with no account and no project. A failure leaves it so."""
-    try:
-        with ZipFile(path) as archive:
-            if MANIFEST not in archive.namelist():
-                raise BadZipFile("it has no manifest")
-            registry = _empty_schema([tuple(node) for node in orjson.loads(archive.read(MANIFEST))["migrations"]])
-            display("Restoring files", 0, 0)
-            files = [name for name in archive.namelist() if name.startswith("files/")]
-            for name in files:
-                with archive.open(name) as content:
-                    default_storage.save(name.split("/", 2)[2], File(content))
-            display("Restoring tables", 0, 0)
-            with transaction.atomic(), connection.cursor() as cursor:
-                rows = sum(_restore_table(archive, model) for model in _tables(registry))
-                for statement in connection.ops.sequence_reset_sql(no_style(), _tables(registry)):
-                    cursor.execute(statement)
-                rebuild_index()
-    except BadZipFile as error:
-        raise UserError(f"{path.name} is not a whole backup of Towards: {error}.") from error
+    """Into an installation with no account and no project. After a failure it has none still."""
+    display("Checking the backup", 0, 0)
+    with _checked(path) as archive:
+        registry = _empty_schema([tuple(node) for node in orjson.loads(archive.read(MANIFEST))["migrations"]])
+        display("Restoring files", 0, 0)
+        # Of two copies of a file, the later one counts.
+        files = {name.split("/", 2)[2]: name for name in archive.namelist() if name.startswith("files/")}
+        for name, member in files.items():
+            with archive.open(member) as content:
+                default_storage.save(name, File(content))
+        if SECRET in archive.namelist():
+            (secret := settings.DATA_FOLDER / SECRET).touch(mode=0o600)
+            secret.write_bytes(archive.read(SECRET))
+        display("Restoring tables", 0, 0)
+        with transaction.atomic(), connection.cursor() as cursor:
+            rows = sum(_restore_table(archive, model) for model in _tables(registry))
+            for statement in connection.ops.sequence_reset_sql(no_style(), _tables(registry)):
+                cursor.execute(statement)
+            rebuild_index()
     migrate()
-    return {"rows": rows, "files": len({name.split("/", 2)[2] for name in files})}
+    return {"rows": rows, "files": len(files)}
+
+
+def _checked(path: Path) -> ZipFile:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}.")
+    with suppress(BadZipFile, zlib.error):
+        if _is_backup(path) and not (archive := ZipFile(path)).testzip():
+            return archive
+    raise UserError(f"{path.name} is not a whole backup of Towards. Nothing was restored.")
 
 
 def _empty_schema(migrations: list[Any]) -> Apps:

@@ -9,6 +9,8 @@ from jobs.process import GC_THRESHOLD
 
 # Commands that must see the database as it is.
 LEAVE_DATABASE_ALONE = {"help", "version", "check", "makemigrations", "showmigrations", "sqlmigrate", "restore"}
+# A worker that `serve` supervises must outlast an outage, and its server has migrated already.
+NO_MIGRATION = {"-h", "--help", "--version", "--supervised"}
 
 
 def main() -> None:
@@ -18,6 +20,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    from jobs.errors import UserError
     from jobs.outages import explain
     from towards.upgrading import migrate
 
@@ -26,7 +29,7 @@ def main() -> None:
         _pass_url_to_settings()
     try:
         django.setup()
-        if command not in LEAVE_DATABASE_ALONE and not {"-h", "--help", "--version"} & set(sys.argv):
+        if command not in LEAVE_DATABASE_ALONE and not NO_MIGRATION & set(sys.argv):
             migrate()
         execute_from_command_line(["towards", *sys.argv[1:]])
     except KeyboardInterrupt:
@@ -35,7 +38,7 @@ def main() -> None:
         # The reader, such as `head`, has what it wants. This keeps Python from flushing into the closed pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (OSError, OperationalError) as error:
+    except (OSError, OperationalError, UserError) as error:
         sys.exit(explain(error))
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_data_path
 
+SECRET = "secret"
+
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("TOWARDS_DATA") or user_data_path("towards", appauthor=False)).expanduser().resolve()
@@ -15,7 +17,7 @@ def data_folder() -> Path:
 
 
 def stored_secret(folder: Path) -> str:
-    path = folder / "secret"
+    path = folder / SECRET
     # Two first commands at once must end up with the same secret.
     with FileLock(folder / "secret.lock"):
         path.touch(mode=0o600)

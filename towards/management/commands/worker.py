@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 from annotate.commands import PlainCommand
 from jobs.process import when_orphaned
 from jobs.worker import Foreman, inbox
+from towards.storage import sweep_drafts
 
 
 class Command(PlainCommand):
@@ -32,4 +33,5 @@ class Command(PlainCommand):
             self.stdout.flush()
         consumer = app.WorkController(without_gossip=True, without_mingle=True, without_heartbeat=True)
         threading.Thread(target=consumer.start, daemon=True).start()
+        sweep_drafts()
         foreman.run()
