@@ -1,11 +1,12 @@
 """Bluesky's post views, feeds and threads."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from annotate.readers.dates import parse_time
 from annotate.readers.posts import embed, string
-from annotate.readers.record import Record
+from annotate.readers.record import Record, RowError
 
 NAME = "Bluesky"
 POST = "app.bsky.feed.post"
@@ -36,11 +37,19 @@ def post(uri: str, author: str, content: dict[str, Any]) -> Record:
         id=string(uri),
         text=string(content["text"]),
         author=string(author),
-        created_at=parse_time(content.get("createdAt") or content.get("created_at")),
+        created_at=claimed_time(content),
         lang=string((content.get("langs") or [""])[0]),
         reply_to=string(((content.get("reply") or {}).get("parent") or {}).get("uri")),
         quote_of=quoted if f"/{POST}/" in quoted else "",
     )
+
+
+def claimed_time(content: dict[str, Any]) -> datetime | None:
+    """The author's own program writes it, and some write the year 1."""
+    try:
+        return parse_time(content.get("createdAt") or content.get("created_at"))
+    except RowError:
+        return None
 
 
 def _content(view: dict[str, Any]) -> Any:

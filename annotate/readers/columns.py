@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from annotate.readers.dates import day_first_in, parse_time
+from annotate.readers.authors import handle_in
+from annotate.readers.dates import UnknownZone, day_first_in, parse_time
 from annotate.readers.meanings import SIGNED, USUAL, label_key
 from annotate.readers.record import FIELDS, TWEET_FIELDS, Row, RowError
 
@@ -18,17 +19,18 @@ REPEATABLE = (ANSWERS, META, IGNORE)
 USUAL_NAMES = {
     "id": "idstr tweetid statusid tweetidstr postid id uri tweeturl",
     "text": "text fulltext tweettext tweet rawcontent content tweetcontent posttext post body message sentence tweets "
-    "texto texte comment review",
-    "author": "author screenname username authorusername userscreenname handle authorhandle user fromuser authorname "
-    "authorid userid useridstr",
+    "originaltweet texto texte comment review",
+    "author": "author screenname username authorusername userscreenname handle authorhandle user fromuser fromusername "
+    "authorname authorid userid useridstr",
     "created_at": "createdat tweetcreated tweetcreatedat created datetime timestamp date postedat published "
-    "timestamputc tweetdate time",
+    "timestamputc tweetdate tweetat time",
     "lang": "lang language tweetlanguage",
     "reply_to": "replyto inreplytostatusidstr inreplytostatusid inreplytotweetid replytostatusid inreplytoid "
-    "replytoid parentid totweetid",
+    "replytoid replytosid parentid totweetid referencedtweetsrepliedtoid",
     "retweet_of": "retweetof retweetedstatusid retweetedstatusidstr retweetstatusid retweetedtweetid retweetedid "
-    "retweetid repostof",
-    "quote_of": "quoteof quotedstatusidstr quotedstatusid quotedtweetid quotedid quoteid",
+    "retweetid repostof retweetedtweet referencedtweetsretweetedid",
+    "quote_of": "quoteof quotedstatusidstr quotedstatusid quotedtweetid quotedid quoteid quotedtweet quoteurl "
+    "referencedtweetsquotedid",
     "target": "target topic entity aspect",
     "label": "label sentiment polarity sentimentlabel goldlabel gold finallabel class",
     "annotator": "annotator coder rater annotatorid workerid worker labeler labeller",
@@ -38,11 +40,17 @@ NAMES = {role: names.split() for role, names in USUAL_NAMES.items()}
 KNOWN = frozenset(name for names in NAMES.values() for name in names)
 PERSON = re.compile(r"(annotator|annotation|ann|coder|rater|judge|labell?er|label|sentiment|worker)(\d+|[a-z]$)")
 MACHINE = re.compile(r"pred|model|vader|textblob|bert|gpt|llm|auto|textlabel|score|confidence")
+# Beside the annotators' columns, these hold what the team settled on.
+SETTLED = re.compile(r"final|majority|consensus|agreed|adjudicated|gold")
 TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
 
 
 def name_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
+
+
+def names_text(header: str) -> bool:
+    return name_key(header) in NAMES["text"]
 
 
 def guess_roles(rows: Sequence[Row], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
@@ -105,7 +113,7 @@ def _fits(role: str, key: str, values: list[Any]) -> bool:
     if role == "words":
         return not values or any(isinstance(value, list) or str(value).lstrip().startswith("[") for value in values)
     if any(isinstance(value, dict | list) for value in values):
-        return key == role
+        return key == role or (role == "author" and _mostly(values, lambda value: bool(handle_in(value))))
     if role == "created_at" and key != "createdat":
         return _mostly(values, _is_time)
     if role == "target" and _mostly(values, lambda value: label_key(value) in ("-1", "0", "1", "2", "3", "4")):
@@ -137,6 +145,9 @@ def _label_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str], taken
     sentiments = [header for header in found if keys[header].endswith("sentiment")]
     if len(sentiments) == 1 and all(keys[header].startswith(keys[sentiments[0]]) for header in found):
         found = sentiments  # `x_sentiment` beside `x_sentiment_gold` is one label, not two people
+    settled = [header for header in found if SETTLED.search(keys[header])]
+    if settled and len(found) - len(settled) > 1:
+        return {header: ANSWERS for header in found if header not in settled} | {settled[0]: "label"}
     return dict.fromkeys(found, "label")
 
 
@@ -150,8 +161,13 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
         named = [header for header in named if words[header] >= 2 or keys[header] == "text"] or named[:1]
         if all(free[header] == free[named[0]] for header in named):
             return named[:1]
-    prose = [header for header in free if words[header] >= 3 and not _mostly(texts[header], _is_time)]
-    return named or [header for header in free if keys[header].endswith("text") and words[header]] or prose
+    prose = [header for header in free if words[header] >= 3 and _mostly(texts[header], _could_be_prose)]
+    ending = [header for header in free if re.search("(?<!con)text$", keys[header]) and words[header]]
+    return named or ending or prose
+
+
+def _could_be_prose(text: str) -> bool:
+    return not text.startswith(('{"', "{'", "[{")) and not _is_time(text)
 
 
 def _mostly(values: Sequence[Any], test: Any) -> bool:
@@ -165,5 +181,7 @@ def _is_time_of_day(value: Any) -> bool:
 def _is_time(value: Any) -> bool:
     try:
         return parse_time(value, day_first_in(value) == {True}) is not None
+    except UnknownZone:
+        return True
     except RowError:
         return False

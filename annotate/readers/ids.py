@@ -9,6 +9,8 @@ SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d\d?|\d[.,]\d+[eE]\d\d?")
 WITH_POINT = re.compile(r"(\d+)[.,]0+")
 GROUPED = re.compile(r"\d{1,3}([,.'\s])\d{3}(\1\d{3}){2,}")
 STATUS_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status(?:es)?/(\d+)\S*")
+# rtweet puts an x before each id, to keep spreadsheets off it.
+GUARDED = re.compile(r"x(\d{15,19})")
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "nat", "-"})
 
 
@@ -28,9 +30,16 @@ def clean_id(value: Any) -> str | None:
     if found := WITH_POINT.fullmatch(written):
         digits = found[1]
         return None if len(digits) > KEPT_DIGITS and f"{float(digits):.0f}" == digits else digits
-    if found := STATUS_ADDRESS.fullmatch(written):
+    # A scraper's table can hold a whole tweet, as Python prints it, where a link is expected.
+    in_address = STATUS_ADDRESS.search if written.startswith("{") else STATUS_ADDRESS.fullmatch
+    if found := in_address(written) or GUARDED.fullmatch(written):
         return found[1]
     return written
+
+
+def is_own_number(value: Any) -> bool:
+    """A labelling tool numbers its rows itself, anew in every installation, so such an id names no tweet."""
+    return str(value).isdigit() and len(str(value)) < 10
 
 
 def is_long(written: str) -> bool:

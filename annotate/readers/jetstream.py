@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from annotate.readers.bluesky import POST, post
-from annotate.readers.dates import parse_time
+from annotate.readers.bluesky import POST, claimed_time, post
 from annotate.readers.posts import string
 from annotate.readers.record import Record
 
@@ -25,5 +24,5 @@ def records(value: dict[str, Any]) -> Iterator[Record]:
         if collection == POST:
             yield post(uri, author, content)
         else:
-            time = parse_time(content.get("createdAt"))
+            time = claimed_time(content)
             yield Record(id=uri, text="", author=author, created_at=time, retweet_of=string(content["subject"]["uri"]))

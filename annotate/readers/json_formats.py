@@ -7,26 +7,31 @@ from typing import Any
 
 from annotate.readers import (
     bluesky,
+    data_frames,
     doccano,
     jetstream,
     label_studio,
     mastodon,
+    mastodon_archive,
     snscrape,
     structured_sentiment,
     x_archive,
     x_v1,
     x_v2,
 )
-from annotate.readers.columns import NAMES, name_key
+from annotate.readers.columns import names_text
 from annotate.readers.containers import Part
 from annotate.readers.json_values import values
 from annotate.readers.record import Entry, FileError, Note, Rejection, Row, RowError
 
 PLAIN = "JSON"
-NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon, structured_sentiment)
+NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon, mastodon_archive, structured_sentiment)
 TOOLS = (label_studio, doccano)
 # Keys under which a response holds its list of posts.
-WRAPPERS = ("statuses", "results", "tweets", "posts", "feed", "ancestors", "descendants", "data", "items", "records")
+WRAPPERS = (
+    *("statuses", "results", "tweets", "posts", "feed", "ancestors", "descendants"),
+    *("data", "items", "records", "orderedItems"),
+)
 # What people add to a network's own JSON when they label it.
 ADDED = ("target", "label", "sentiment", "annotator", "words")
 NO_POST = "An entry that is no post, such as a deletion, a like or a count, was passed over."
@@ -101,9 +106,11 @@ def _format_of(value: dict[str, Any]) -> ModuleType | None:
 def _unwrapped(value: Any) -> list[Any]:
     if isinstance(value, list):
         return value
-    if not isinstance(value, dict) or "text" in value or x_v2.recognises(value):
+    if not isinstance(value, dict) or isinstance(value.get("text"), str) or x_v2.recognises(value):
         return [value]
+    if rows := data_frames.rows_of(value):
+        return rows
     lists = [value[key] for key in WRAPPERS if isinstance(value.get(key), list)]
-    if not lists or any(isinstance(value[key], str) and name_key(key) in NAMES["text"] for key in value):
+    if not lists or "text" in value or any(isinstance(value[key], str) and names_text(key) for key in value):
         return [value]
     return [inner for members in lists for inner in members]

@@ -16,6 +16,8 @@ ASSIGNMENT = re.compile(r"\s*(window\.YTD\.(\w+)\.part\d+|Grailbird\.data\.\w+)\
 REMARK = r"(?:```|//)[^\r\n]*+"
 START = re.compile(rf'(?:\s|{REMARK})*+(\{{\s*["}}]|\[\s*([\[{{\]]|$))')
 BETWEEN = re.compile(rf"(?:[\s,\[\]]|{REMARK})*+")
+# A stream's listener gets each post as JSON already, and many a script encodes it once more.
+ENCODED_TWICE = '"{\\"'
 WHOLE_LINE = re.compile(r'\{"\w[^\r\n]*\}\s*$')
 # Python writes NaN for a missing number, and scrapers leave tabs unescaped.
 LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
@@ -25,7 +27,8 @@ Value = tuple[int, Any]
 
 def is_json(head: str) -> bool:
     """A file of JSON Lines may start in the middle of one."""
-    return bool(START.match(head) or ASSIGNMENT.match(head) or any(map(WHOLE_LINE.match, head.split("\n", 3)[1:3])))
+    starts = START.match(head) or ASSIGNMENT.match(head) or head.startswith(ENCODED_TWICE)
+    return bool(starts) or any(map(WHOLE_LINE.match, head.split("\n", 3)[1:3]))
 
 
 def values(part: Part) -> Iterator[Value | Rejection]:
@@ -52,7 +55,7 @@ def _from_lines(part: Part) -> Iterator[Value | Rejection]:
 def _loads(line: str) -> Iterator[Any]:
     """A line holds several values where a script forgot the line breaks."""
     try:
-        yield orjson.loads(line)
+        yield orjson.loads(orjson.loads(line) if line.startswith(ENCODED_TWICE) else line)
     except orjson.JSONDecodeError:
         position = len(line) - len(line.lstrip())
         while position < len(line):

@@ -29,7 +29,7 @@ def _status(value: dict[str, Any]) -> Record:
     quoted = quote if "content" in quote else quote.get("quoted_status")
     record = Record(
         id=string(value.get("uri") or value["id"]),
-        text=_plain(value["content"] or "", bool(quoted)),
+        text=plain_text(value["content"] or "", bool(quoted)),
         author=string(value["account"].get("acct") or value["account"].get("username")),
         created_at=parse_time(value.get("created_at")),
         lang=string(value.get("language")),
@@ -45,7 +45,7 @@ def _status(value: dict[str, Any]) -> Record:
     return embed(record, original=original, others=(inner,))
 
 
-def _plain(html: str, quotes: bool) -> str:
+def plain_text(html: str, quotes: bool) -> str:
     if len(html) > 5 * limits.TEXT_CHARACTERS:
         raise RowError(f"The text has more than {limits.TEXT_CHARACTERS:,} characters.")
     tree = LexborHTMLParser(html)

@@ -15,9 +15,9 @@ SKIP, WORDS, TARGET = "skip", "words", "target"
 MEANINGS = (*ANSWERS, SKIP, WORDS, TARGET)
 
 SPELLINGS = {
-    POSITIVE: "positive, pos, +, positivo, positiva, positif, positiv",
+    POSITIVE: "positive, pos, +, positivo, positiva, positif, positiv, very positive, extremely positive",
     NEUTRAL: "neutral, neu, neut, objective, objective or neutral, neutro, neutre",
-    NEGATIVE: "negative, neg, negativo, negativa, négatif, negatif, negativ",
+    NEGATIVE: "negative, neg, negativo, negativa, négatif, negatif, negativ, very negative, extremely negative",
     NOT_ABOUT_TARGET: "not about target, irrelevant, not relevant, unrelated, not related, off topic, offtopic",
     CANNOT_TELL: "cannot tell, can't tell, cant tell, i can't tell, unsure, not sure, unclear, don't know, ?",
 }
@@ -26,6 +26,8 @@ USUAL_SPANS = dict.fromkeys(("target", "aspect", "topic"), TARGET) | dict.fromke
     ("subjective", "subjective word", "subjective words", "subj", "opinion", "sentiment", "polar expression"), WORDS
 )
 SIGNED = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
+# Nobody makes the same slip more often than this.
+MOST_SLIPS = 25
 NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d{1,9})?")
 
 
@@ -56,4 +58,5 @@ def needing_answers(seen: Counter[str], meanings: Mapping[str, str], *, words_to
     unknown = [key for key in seen if key not in meanings and (words_too or NUMBER.fullmatch(key))]
     given_or_signed = any(NUMBER.fullmatch(key) and key in meanings for key in seen)
     share = sum(seen[key] for key in unknown) / max(seen.total(), 1)
-    return sorted(unknown) if share > (0.01 if given_or_signed else 0.5) else []
+    recurs = any(seen[key] >= MOST_SLIPS for key in unknown)
+    return sorted(unknown) if share > (0.01 if given_or_signed or recurs else 0.5) else []

@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from annotate.readers.ids import clean_id
 from annotate.readers.record import Record
 
 ESCAPED = re.compile("&(amp|lt|gt);")
+MONGO_TYPES = {"$numberLong", "$numberInt", "$date"}
 CHARACTERS = {"amp": "&", "lt": "<", "gt": ">"}
 
 
@@ -15,6 +17,11 @@ def unescaped(text: str) -> str:
 
 
 def string(value: Any) -> str:
+    """A number that has lost digits on its way through a data frame is no id."""
+    if isinstance(value, float):
+        return clean_id(value) or ""
+    if isinstance(value, dict) and len(value) == 1 and value.keys() <= MONGO_TYPES:
+        return string(*value.values())
     return "" if value is None else str(value)
 
 

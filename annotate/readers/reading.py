@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from annotate.readers import limits
-from annotate.readers.columns import NAMES, name_key
+from annotate.readers.columns import names_text
 from annotate.readers.containers import DAMAGED, whole
 from annotate.readers.record import Entry, FileError, Note, Record, Rejection, Row, RowError, completed
 from annotate.readers.rows import to_record
@@ -88,7 +88,7 @@ def _names_its_text(survey: Survey | None) -> bool:
     """Beside a sheet of tweets, a codebook's longest column is not to be taken for more of them."""
     if not survey or (survey.sample and (survey.sample[0].post or survey.sample[0].annotations)):
         return True
-    return survey.text_given or any(name_key(header) in NAMES["text"] for header in survey.roles)
+    return survey.text_given or any(map(names_text, survey.roles))
 
 
 def _checked(entry: Entry, survey: Survey | None) -> Record | Rejection | Note:

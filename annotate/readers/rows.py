@@ -7,8 +7,9 @@ from typing import Any
 
 from annotate.labels import ANSWERS as FIVE_ANSWERS
 from annotate.readers.annotations import add_annotation
+from annotate.readers.authors import handle_in
 from annotate.readers.columns import ANSWERS, CLOCK, CONTEXT, META
-from annotate.readers.dates import parse_time
+from annotate.readers.dates import UnknownZone, parse_time
 from annotate.readers.ids import MISSING, clean_id, looks_rounded
 from annotate.readers.meanings import SKIP, label_key
 from annotate.readers.record import Answer, Record, Row, RowError, Span
@@ -16,6 +17,9 @@ from annotate.readers.survey import Survey
 
 DAMAGED_ID = "A spreadsheet damaged the id, so the tweet has one made from its text, author and time."
 DAMAGED_LINK = "A spreadsheet damaged the id of a reply, retweet or quote, so that link was left out."
+UNKNOWN_ZONE = "The time zone is not known, so the tweet has no time. What was written is kept with its other columns."
+# What SemEval's download script writes for a deleted tweet.
+NOT_DOWNLOADED = "Not Available"
 
 
 def to_record(row: Row, survey: Survey) -> Record:
@@ -36,9 +40,11 @@ def to_record(row: Row, survey: Survey) -> Record:
         elif role == "created_at":
             if CLOCK in survey.headers:
                 value = f"{str(value).removesuffix(' 00:00:00')} {row.cells.get(survey.headers[CLOCK]) or ''}"
-            record.created_at = None if str(value).lower() in MISSING else parse_time(value, survey.day_first)
-        elif role in ("author", "lang"):
-            setattr(record, role, _plain(value, role).strip())
+            _set_time(record, header, value, survey.day_first)
+        elif role == "author":
+            record.author = handle_in(value) or _plain(value, role).strip()
+        elif role == "lang":
+            record.lang = "" if value == "NA" else _plain(value, role).strip()
         elif role == "target":
             record.target = _name(_plain(value, role))
         elif role == "annotator":
@@ -49,8 +55,10 @@ def to_record(row: Row, survey: Survey) -> Record:
             words = _spans(value)
         elif role == CONTEXT:
             record.context = str(value).lower() == "true"
-    if not (record.text or "").strip() and not row.post:
-        _allow_no_text(record, survey)
+    if not row.post and (not (text := (record.text or "").strip()) or text == NOT_DOWNLOADED):
+        _do_without_text(record, survey)
+    if record.retweet_of and survey.headers.get("quote_of", "quote_of") != "quote_of":
+        record.quote_of = ""  # A scraper gives a retweet its original's quote.
     for name, value in labels:
         if label := _meaning(_plain(value, "label"), survey):
             record.answers.append(Answer(name or annotator, label))
@@ -61,12 +69,20 @@ def to_record(row: Row, survey: Survey) -> Record:
     return record
 
 
-def _allow_no_text(record: Record, survey: Survey) -> None:
-    """Text may be left out of a list of labels by id, and empty in a repost or picture that an export wrote."""
-    if not record.id or ("text" in survey.headers and not record.retweet_of and "quote_of" not in survey.roles):
+def _do_without_text(record: Record, survey: Survey) -> None:
+    """The row can only add to a tweet that the project has, unless it is a repost, or a picture that we exported."""
+    if not record.id:
         raise RowError("The row has no text.")
-    if "text" in survey.headers:
-        record.text = record.text or ""
+    is_whole = "text" in survey.headers and (record.retweet_of or CONTEXT in survey.headers)
+    record.text = (record.text or "") if is_whole else None
+
+
+def _set_time(record: Record, header: str, value: Any, day_first: bool) -> None:
+    try:
+        record.created_at = None if str(value).lower() in MISSING else parse_time(value, day_first)
+    except UnknownZone:
+        record.meta[header] = value
+        record.notes += (UNKNOWN_ZONE,)
 
 
 def _set_id(record: Record, role: str, value: Any, column_rounded: bool) -> None:

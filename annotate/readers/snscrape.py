@@ -11,7 +11,9 @@ NAME = "snscrape or twscrape"
 
 
 def recognises(value: dict[str, Any]) -> bool:
-    own = not value.keys().isdisjoint(("conversationId", "retweetedTweet", "quotedTweet", "inReplyToTweetId"))
+    own = not value.keys().isdisjoint(
+        ("conversationId", "retweetedTweet", "quotedTweet", "inReplyToTweetId", "outlinks")
+    )
     return own and _has_text(value) and isinstance(value.get("user") or {}, dict)
 
 
@@ -29,7 +31,7 @@ def _tweet(value: dict[str, Any]) -> Record:
     record = Record(
         id=string(value.get("id_str") or value["id"]),
         text=unescaped(value.get("rawContent") or value.get("content") or ""),
-        author=string((value.get("user") or {}).get("username")),
+        author=string((value.get("user") or {}).get("username") or value.get("username")),
         created_at=parse_time(value.get("date")),
         lang=string(value.get("lang")),
         reply_to=string(value.get("inReplyToTweetId")),

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any
 
-from annotate.readers import dong, excel, limits, mpqa, twarc_csv, x_archive
+from annotate.readers import dong, excel, label_studio, limits, mpqa, twarc_csv, x_archive
 from annotate.readers.containers import ZIP, Part, members
 from annotate.readers.delimited import Table
 from annotate.readers.json_formats import JsonFile
@@ -104,6 +104,8 @@ def _sheet(name: str, sheet: Any, named: Iterable[str]) -> Source:
 def _table(name: str, format: str, header: Header, entries: Callable[[], Iterator[Entry]]) -> Source:
     if twarc_csv.recognises(header.names):
         return Source(name, twarc_csv.NAME, lambda: map(twarc_csv.converted, entries()), True)
+    if label_studio.is_flat(header.names):
+        return Source(name, label_studio.NAME, lambda: map(label_studio.flattened, entries()), True)
     return Source(name, format, entries, True, header.roles)
 
 

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from annotate.readers import limits
-from annotate.readers.columns import KNOWN, name_key
+from annotate.readers.columns import KNOWN, META, name_key
+from annotate.readers.dates import MONTHS
 from annotate.readers.meanings import USUAL, label_key
 from annotate.readers.record import FileError, Rejection, Row
 
 HEAD_ROWS = 40
 DATA = re.compile(r"\d{4,}.*|-\d|.{61,}|.*[.!?…] .* .*|(\S+ ){5}.*|[@#]\w+ .*", re.DOTALL)
 ID = re.compile(r"[\d.,E+]{4,}")
+NO_HEADER = "The file has no header. If it holds one tweet a line, add a first line that reads: text"
+SENTIMENT140 = ("label", "id", "created_at", META, "author", "text")
 
 Cells = tuple[int, list[Any]]
 
@@ -50,6 +53,8 @@ def find_header(head: Sequence[Cells], named: Iterable[str]) -> Header:
         usual = Counter(filled.values()).most_common(1)[0][0]
         full = [row for row in rows if filled[row[0]] >= min(usual, 3)]
         line, cells = next((row for row in full[:3] if score[row[0]] and not _is_data(row[1])), full[0])
+        if not score[line] and usual == 1 and len(" ".join(cells).split()) > 2:
+            raise FileError(NO_HEADER)
         if _is_data(cells):
             return _without_header(line, [cells for _, cells in full])
     return Header(line, _distinct(cells))
@@ -60,20 +65,29 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _without_header(line: int, rows: list[list[str]]) -> Header:
-    """SemEval's files have an id, perhaps a topic, a label and the text."""
+    """SemEval's files have an id, perhaps a topic, a label and the text. Sentiment140's start with the label."""
     width = max(place for cells in rows for place, cell in enumerate(cells, 1) if cell)
     if width == 1:
-        raise FileError("The file has no header. If it holds one tweet a line, add a first line that reads: text")
+        raise FileError(NO_HEADER)
     names = _distinct([""] * width)
     labelled = [cells for cells in rows if len(cells) >= 3 and ID.fullmatch(cells[0])]
     roles: tuple[str, ...] = ()
     if len(labelled) > len(rows) / 2:
         roles = ("id",)
         for place, layout in ((1, ("id", "label", "text")), (2, ("id", "target", "label", "text"))):
-            keys = [label_key(cells[place]) for cells in labelled]
-            if width >= len(layout) and all(key in USUAL or re.fullmatch(r"-?\d", key) for key in keys):
+            if width >= len(layout) and sum(_is_label(cells[place]) for cells in labelled) > len(labelled) / 2:
                 roles = layout
+    elif all(len(cells) == len(SENTIMENT140) and _is_sentiment140(*cells[:3]) for cells in rows):
+        roles = SENTIMENT140
     return Header(line - 1, names, dict(zip(names, roles, strict=False)))
+
+
+def _is_label(cell: str) -> bool:
+    return (key := label_key(cell)) in USUAL or bool(re.fullmatch(r"-?\d", key))
+
+
+def _is_sentiment140(label: str, post_id: str, time: str) -> bool:
+    return _is_label(label) and post_id.isdigit() and time[4:7] in MONTHS
 
 
 def _distinct(cells: list[str]) -> list[str]:

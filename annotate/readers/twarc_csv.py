@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from annotate.readers.posts import unescaped
-from annotate.readers.record import Entry, Record, Row
+from annotate.readers.record import Entry, Record, Rejection, Row
 from annotate.readers.x_v2 import LINKS
 
 NAME = "twarc-csv"
@@ -35,6 +35,8 @@ def converted(row: Entry) -> Entry:
     if links["retweet_of"]:
         links = {"retweet_of": links["retweet_of"]}
     text = _text(str(cells["text"]), is_early="referenced_tweets.quoted.id" not in cells)
+    if not text.strip() and not links["retweet_of"]:
+        return Rejection(row.line, "The row has no text.", str(cells["id"]))
     post = Record(text=unescaped(text), author=str(cells.get("author.username") or cells.get("author_id") or ""))
     return Row(row.line, {name: value for name, value in cells.items() if _kept(name)} | links, post=post)
 

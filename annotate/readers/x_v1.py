@@ -27,7 +27,7 @@ def tweet(value: dict[str, Any]) -> Record:
         id=string(value.get("id_str") or value.get("id")),
         text=unescaped((value.get("extended_tweet") or {}).get("full_text") or value.get("full_text") or value["text"]),
         author=string(user.get("screen_name") or user.get("id_str")),
-        created_at=parse_time(value.get("created_at")),
+        created_at=parse_time(string(value.get("created_at"))),
         lang=string(value.get("lang")),
         reply_to=string(value.get("in_reply_to_status_id_str") or value.get("in_reply_to_status_id")),
         quote_of=string(value.get("quoted_status_id_str")),

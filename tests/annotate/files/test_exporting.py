@@ -13,7 +13,7 @@ from annotate.corpus.filters import CorpusFilter
 from annotate.files import writers
 from annotate.files.download import download
 from annotate.projects.lifecycle import create_project
-from tests.annotate.readers.test_networks import JETSTREAM, RETWEETS
+from tests.annotate.readers.test_networks import JETSTREAM, RETWEETS, v1
 from tests.building import add_item, answer
 
 AWKWARD = [
@@ -42,7 +42,13 @@ def file_of(project, name, format):
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx"])
 def test_export_then_import_gives_the_same(project, ingest, exported, format):
-    ingest(ROWS, [RETWEETS["v1.1"]], JETSTREAM[2:], [{"text": "Only marked", "annotator": "cy", "words": []}])
+    ingest(
+        ROWS,
+        [RETWEETS["v1.1"]],
+        JETSTREAM[2:],
+        [v1(77, "", full_text="")],
+        [{"text": "Only marked", "annotator": "cy", "words": []}],
+    )
     copy = create_project("Copy")
     ingest(file_of(project, "tweets", format), file_of(project, "judgments", format), into=copy)
     for name in ("tweets", "judgments", "labels"):
@@ -105,6 +111,15 @@ def test_sharing_leaves_out_text_and_names(ingest, exported):
     assert len({first["author"][-12:], first["annotator"][-12:], second["annotator"][-12:]}) == 3
     everything = json.dumps([judgments, exported("tweets", for_sharing=True)])
     assert not any(private in everything for private in ("Secret", '"ana"', '"bo"', "Oslo"))
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx"])
+def test_shared_labels_join_the_tweets_that_their_reader_has(project, ingest, format):
+    ingest("id,text,target,annotator,label\n1,Zorp is fine,Zorp,ana,positive\n2,Zorp is bad,Zorp,ana,negative\n")
+    theirs = create_project("Theirs")
+    ingest("id,text\n1,Zorp is fine\n", into=theirs)
+    receipt = ingest(b"".join(download("judgments", CorpusFilter(project, {}), format, for_sharing=True)), into=theirs)
+    assert (receipt["added"], receipt["rejected"], theirs.items.get().final_label) == (1, 1, "positive")
 
 
 def test_the_command(project, ingest, capfd, tmp_path):

@@ -77,6 +77,15 @@ def test_labels_and_words_by_id_alone(project, ingest):
     assert (project.marks.get().words, project.items.get().final_label) == ([[8, 12]], "neutral")
 
 
+@pytest.mark.parametrize("more_columns", ["", ",author,created_at,lang,reply_to,retweet_of,quote_of"])
+def test_a_row_with_an_empty_text_needs_a_known_tweet(project, ingest, more_columns):
+    rows = "1,Zorp is fine,Zorp,\n1,,Zorp,positive\n2,,Zorp,negative\n3, ,Zorp,negative\n"
+    receipt = ingest(f"id,text,target,label{more_columns}\n{rows}")
+    assert [row["line"] for row in receipt["rejections"] if "no text" in row["reason"]] == [4, 5]
+    assert list(project.items.values_list("tweet__text", "final_label")) == [("Zorp is fine", "positive")]
+    assert project.tweets.count() == 1
+
+
 def test_changed_marks_become_current_once(project, ingest, any_chunks):
     rows = [{"text": "Zorp is fine", "annotator": "ana", "words": words} for words in ([[8, 12]], [])]
     assert [ingest(rows)["marks"], ingest(rows)["marks"]] == [2, 0]

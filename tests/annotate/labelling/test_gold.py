@@ -19,11 +19,11 @@ def gold(project, owner):
 
 def test_practice_comes_first_and_tells_its_answer_only_afterwards(project, ana, gold):
     [real] = add_batch(project, 1)
-    practice = gold("Zorp, oh great", explanation="Sarcasm.", is_practice=True)
+    practice = gold("Zorp, oh great", explanation="Mockery.", is_practice=True)
     first = ana.post()
     assert ana.deal() == [practice.pk, real.pk]
-    assert "Sarcasm" not in first.text
-    assert ana.answer("positive")["results"] == [{"feedback": {"label": "negative", "explanation": "Sarcasm."}}]
+    assert "Mockery" not in first.text
+    assert ana.answer("positive")["results"] == [{"feedback": {"label": "negative", "explanation": "Mockery."}}]
     ana.send(action("answer", practice.pk, label="negative"))
     assert gold_accuracy(project, "practice") == {ana.annotator.pk: (0, 1)}
     assert gold_accuracy(project) == {}

@@ -1,9 +1,9 @@
 import pytest
-from annotate.agreement.headline import headline
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from annotate.agreement.study import Study
 from annotate.models import Role
 from annotate.people.invitations import invite, is_local
 from tests.annotate.labelling.desks import Desk, add_batch
@@ -71,12 +71,12 @@ def test_removing_a_member_keeps_their_labels_and_returns_their_items(project, o
         desk.deal()
         for number in range(count):
             desk.answer("positive" if number % period else "negative")
-    alpha, link = headline(project).alpha.value, invite(project, Role.ANNOTATOR)
+    alpha, link = Study(project).overall.alpha.value, invite(project, Role.ANNOTATOR)
     assert newcomer.deal() == []
 
     client_of(owner).post(f"{PEOPLE}{leaver.membership.pk}/", {"remove": ""})
     assert leaver.annotator.judgments.current().count() == 30
-    assert 0 < headline(project).alpha.value == alpha
+    assert 0 < Study(project).overall.alpha.value == alpha
     assert newcomer.deal() == [item.pk for item in items[30:]]
     assert leaver.post().status_code == leaver.client.post(f"/join/{link.token}/").status_code == 404
 

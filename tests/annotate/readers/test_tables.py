@@ -120,7 +120,15 @@ def test_a_single_column_keeps_its_commas():
 
 
 def test_bad_rows_are_named_by_the_line_on_which_they_start():
-    rows = ['1,"two\nlines",,', "2,a\0b,,", f"3,{'x' * 200_000},,", "4,a,b,c,d,e", "5,,,", "6,a,never,", "7,a,,positve"]
+    rows = [
+        '1,"two\nlines",,',
+        "2,a\0b,,",
+        f"3,{'x' * 200_000},,",
+        "4,a,b,c,d,e",
+        ",,2024-01-31,",
+        "6,a,never,",
+        "7,a,,positve",
+    ]
     good = "8,good,,positive\n9,too,,negative\n"
     assert outcomes("id,text,created_at,label\n" + "\n".join(rows) + "\n" + good) == [
         *("two\nlines", 4, 5, 6, 7, 8, 9, "good", "too")
