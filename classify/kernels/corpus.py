@@ -27,7 +27,11 @@ SEED = 0
 class Marked(NamedTuple):
     text: str
     expressions: list[Span]
-    fold: int
+    document: int
+
+    @property
+    def fold(self) -> int:
+        return self.document % FOLDS
 
 
 class Task(NamedTuple):
@@ -56,17 +60,17 @@ def read_marked(paths: Iterable[Path], options: Options | None = None, developme
     random.Random(SEED).shuffle(names)
     cut = round(len(names) * EVALUATED)
     chosen = names[cut:] if development else names[:cut]
-    return [Marked(*row, place % FOLDS) for place, name in enumerate(chosen) for row in documents[name].items()]
+    return [Marked(*row, place) for place, name in enumerate(chosen) for row in documents[name].items()]
 
 
 def tasks(marked: list[Marked], lexicon: Lexicon) -> dict[str, Task]:
     parses = parse([sentence.text for sentence in marked])
     rows: dict[str, list[tuple[tuple[Sentence, int], bool, int]]] = {part: [] for part in PARTS}
-    for (_, expressions, fold), parsed, entities in zip(marked, parses, entity_types(parses), strict=True):
+    for row, parsed, entities in zip(marked, parses, entity_types(parses), strict=True):
         sentence = Sentence(parsed, entities, lexicon)
         for index, span in enumerate(zip(parsed.starts, parsed.ends, strict=True)):
             if part := part_of_speech(parsed, index):
-                rows[part].append(((sentence, index), is_marked(*span, expressions), fold))
+                rows[part].append(((sentence, index), is_marked(*span, row.expressions), row.fold))
     for part, found in rows.items():
         if len({(yes, fold) for _, yes, fold in found}) < 2 * FOLDS:
             raise UserError(

@@ -1,10 +1,8 @@
-"""Training and its result, in words. The job is named and not imported, since it brings SciPy with it."""
+"""The result of training, in words."""
 
 from typing import Any
 
 from classify.words.scoring import ALL, by_kind
-
-TRAIN, TITLE = "classify.words.training.train", "Training a word model"
 
 
 def describe(result: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ import orjson
 from classify import encoder
 from classify.linguistics.lexicons import Lexicon
 from classify.linguistics.parses import Parse
+from classify.networks.hub import NetworkError
 from classify.words import learners
 from classify.words.context import Context
 from classify.words.features import Words
@@ -58,7 +59,7 @@ class Finder:
             return words.in_lexicon.astype(float)
         vectors = _vectors(words, self.encoder_name, report)
         if vectors.shape[1] != len(self.weights["centre"]):
-            raise encoder.EncoderError(f"{self.encoder_name} is not the encoder that the word model learned with.")
+            raise NetworkError(f"{self.encoder_name} is not the encoder that the word model learned with.")
         context = Context((vectors - self.weights["centre"]) / self.weights["spread"], words.texts)
         known = np.array([self._weight_of.get(name, 0) for name in words.named.names], np.float32)
         return learners.probabilities(self.weights, words.named.matrix @ known, context, np.arange(len(words)))

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from annotate.models import BatchItem, Project
+from annotate.models import BatchItem, Import, Project
 from annotate.statistics.marked_words import Spans
 
 # About half a million words, whose vectors take 800 MB.
@@ -22,8 +22,7 @@ class MarkedText(NamedTuple):
 
 def marked_texts(project: Project) -> list[MarkedText]:
     """In order of tweet. Past the limit they are those of the lowest group keys, which as hashes are a fair sample."""
-    tests = BatchItem.objects.filter(batch__project=project, batch__is_test=True)
-    test_groups = set(tests.values_list("item__tweet__group_key", flat=True))
+    test_groups = _test_groups(project)
     fields = ("tweet_id", "tweet__text", "tweet__group_key", "words")
     rows = project.marks.order_by("tweet__group_key", "tweet_id").values_list(*fields)
     texts, characters = [], 0
@@ -32,6 +31,17 @@ def marked_texts(project: Project) -> list[MarkedText]:
             break
         texts.append(MarkedText(tweet_id, text, group, group in test_groups, [row[3] for row in of_tweet]))
     return sorted(texts)
+
+
+def _test_groups(project: Project) -> set[int]:
+    """Marks need no item, so a test file's may be in no batch."""
+    entries = BatchItem.objects.filter(batch__project=project, batch__is_test=True)
+    groups = set(entries.values_list("item__tweet__group_key", flat=True))
+    if files := set(project.imports.filter(sample=Import.Sample.TEST).values_list("pk", flat=True)):
+        for group, source, history in project.marks.values_list("tweet__group_key", "source_id", "history").iterator():
+            if files & {source, *(earlier for earlier, _ in history)}:
+                groups.add(group)
+    return groups
 
 
 def marked_count(project: Project) -> int:

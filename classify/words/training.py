@@ -12,6 +12,7 @@ from annotate.statistics.marked_words import MarkedTweet
 from classify import encoder
 from classify.evaluation.folds import grouped_folds
 from classify.linguistics.lexicons import Lexicon, default_lexicon
+from classify.networks.hub import NetworkError
 from classify.training.lexicons import DEFAULT_NAME, load_lexicon
 from classify.training.parse_cache import with_parses
 from classify.words import stored
@@ -112,7 +113,7 @@ def _usable_encoder(progress: Progress) -> tuple[str, str]:
     progress.report("Loading the encoder")
     try:
         encoder.load(encoder.chosen(), DEPTH)
-    except encoder.EncoderError as error:
+    except NetworkError as error:
         if encoder.chosen() != encoder.DEFAULT:
             raise
         return "", f"It was trained without an encoder, which costs several points of F. {error}"

@@ -11,15 +11,13 @@ from django.views.decorators.http import require_POST
 from annotate.access import MemberRequest, for_members
 from annotate.models import Project, Role
 from annotate.paging import page_by_key
-from classify.training.lexicons import store_uploaded_lexicon
 from classify.training.predicting import language_warning
 from classify.training.views import TrainForm
-from classify.words import finding, stored
-from classify.words.describing import TITLE, TRAIN
+from classify.words import stored
 from classify.words.marked import marked_count
 from classify.words.models import FoundWords, WordTotal
 from classify.words.scoring import KINDS, by_kind
-from jobs import running
+from classify.words.starting import start_finding, start_training
 from jobs.errors import UserError
 from jobs.models import Job
 
@@ -38,9 +36,7 @@ def word_model(request: MemberRequest, project: Project) -> HttpResponse:
     form = TrainForm(request.POST, request.FILES) if request.method == "POST" else TrainForm()
     if form.is_valid():
         try:
-            upload, seed = form.cleaned_data["lexicon"], form.cleaned_data["seed"] or 0
-            lexicon = store_uploaded_lexicon(project, upload) if upload else ""
-            running.start(TRAIN, project.pk, TITLE, project_id=project.pk, seed=seed, lexicon=lexicon)
+            start_training(project, form.cleaned_data["seed"] or 0, form.cleaned_data["lexicon"])
             return redirect("word-model", project.slug)
         except UserError as error:
             form.add_error(None, str(error))
@@ -61,9 +57,10 @@ def word_model(request: MemberRequest, project: Project) -> HttpResponse:
 @for_members(Role.OWNER)
 @require_POST
 def find(request: MemberRequest, project: Project) -> HttpResponse:
-    if not (model := project.word_models.visible().first()):
-        raise BadRequest("There is no word model to run. Train one first.")
-    running.start(finding.find, project.pk, finding.TITLE, project_id=project.pk, model_id=model.pk)
+    try:
+        start_finding(project)
+    except UserError as error:
+        messages.error(request, str(error))
     return redirect("word-model", project.slug)
 
 

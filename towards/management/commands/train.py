@@ -10,7 +10,7 @@ from classify.training.describing import with_interval
 from classify.training.kinds import DEFAULT_KIND, KINDS
 from classify.training.lexicons import store_lexicon
 from classify.training.predicting import language_warning
-from classify.words import describing as words
+from classify.words import describing, starting
 from jobs import running
 from jobs.errors import UserError
 
@@ -33,7 +33,7 @@ class Command(ReportingCommand):
         lexicon = store_lexicon(project, Path(path), str(path)) if path else ""
         if options["model"] == WORDS:
             arguments = {"project_id": project.pk, "seed": options["seed"], "lexicon": lexicon}
-            return running.run_here(words.TRAIN, project.pk, words.TITLE, **arguments)
+            return running.run_here(starting.TRAIN, project.pk, starting.TITLE, **arguments)
         data = train.trainable_data(project)
         for sentence in filter(None, [data.what_is_left_out(), language_warning(project)]):
             self.stderr.write(sentence, style_func=str)
@@ -42,7 +42,7 @@ class Command(ReportingCommand):
 
     def describe(self, result: dict[str, Any]) -> str:
         if result["model"] == WORDS:
-            return words.describe(result)
+            return describing.describe(result)
         trained = f"Trained model {result['number']} ({result['model']}) on {result['trained_on']:,} labels."
         if not (scores := result["scores"]):
             return f"{trained} It has no scores, since every label was given after a model's answer was shown."
