@@ -23,6 +23,7 @@ NAMES = (
     "shares",
     "words",
     "files",
+    "faults",
     "pages",
 )
 

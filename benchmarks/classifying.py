@@ -9,9 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from benchmarks.measuring import Result, at_least, at_most, corpus, time_command
 from classify.linguistics import pipeline
+
+if TYPE_CHECKING:  # The bare parser's processes import this module without setting Django up.
+    from annotate.models import Project
 
 SMALL, LARGE = 10_000, 100_000
 LABELLED = 2000
@@ -24,7 +28,7 @@ def run() -> Iterator[Result]:
     for count in (SMALL, LARGE):
         project = trained_project(count)
         for name, options, target in (("first", [], 0.8), ("second", [], 5), ("text-only second", ["--no-graph"], 5)):
-            seconds, megabytes = time_command("predict", project, *options)
+            seconds, megabytes = time_command("predict", project.name, *options)
             memory.setdefault(name, []).append(megabytes)
             yield Result(f"{name} predict of {count:,}", count / seconds, "tweets/s")
             yield Result(f"{name} predict of {count:,}, peak memory", megabytes, "MB")
@@ -42,17 +46,18 @@ def tweets(count: int) -> Iterator[dict[str, str]]:
         yield row | {"id": str(number + 1), "text": f"{row['text']} {copy}", "author": f"{row['author']}{copy}"}
 
 
-def trained_project(count: int) -> str:
+def trained_project(count: int) -> "Project":
     """A project with a model and no parses."""
     from annotate.projects.lifecycle import get_project
     from annotate.storage import delete_folder, project_path
 
     name, rows = f"Classifying {count}", tweets(count)
     ingest(name, islice(rows, LABELLED))
-    time_command("train", name)
+    time_command("train", name, "--model", "paper")
     ingest(name, (row | {"label": ""} for row in rows))
-    delete_folder(project_path(get_project(name).pk, "parses"))
-    return name
+    project = get_project(name)
+    delete_folder(project_path(project.pk, "parses"))
+    return project
 
 
 def ingest(project: str, rows: Iterator[dict[str, str]]) -> None:

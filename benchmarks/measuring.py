@@ -1,6 +1,7 @@
 """What every benchmark shares. A benchmark is a module whose `run()` yields Results."""
 
 import os
+import socket
 import statistics
 import subprocess
 import sys
@@ -47,6 +48,11 @@ def time_command(*arguments: str, output: IO[bytes] | None = None) -> tuple[floa
     if process.returncode:
         raise SystemExit(f"`towards {' '.join(arguments)}` failed.")
     return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def corpus(name: str) -> Path:

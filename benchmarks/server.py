@@ -1,6 +1,5 @@
 """A real `towards serve` on the benchmark's data folder, and signed-in clients for it."""
 
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,10 +11,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils.crypto import get_random_string
 
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+from benchmarks.measuring import free_port
 
 
 @contextmanager
@@ -47,10 +43,17 @@ class Visitor:
         self._connection = HTTPConnection("127.0.0.1", port)
 
     def request(self, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> bytes:
-        """GET, or POST where there is a body."""
-        self._connection.request("GET" if body is None else "POST", path, body, self._headers | (headers or {}))
-        response = self._connection.getresponse()
-        content = response.read()
-        if response.status >= 400:
-            raise RuntimeError(f"{path} answered {response.status}")
+        status, content = self.send(path, body, headers)
+        if status >= 400:
+            raise RuntimeError(f"{path} answered {status}")
         return content
+
+    def send(self, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> tuple[int, bytes]:
+        """GET, or POST where there is a body. After a failure, the next call connects afresh."""
+        try:
+            self._connection.request("GET" if body is None else "POST", path, body, self._headers | (headers or {}))
+            response = self._connection.getresponse()
+            return response.status, response.read()
+        except BaseException:
+            self._connection.close()
+            raise

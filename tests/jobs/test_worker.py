@@ -8,7 +8,7 @@ from celery import Celery
 from django.urls import reverse
 from django.utils import timezone
 
-from benchmarks.server import free_port
+from benchmarks.measuring import free_port
 from jobs import running
 from jobs.models import Job, Worker
 from tests.jobs import samples

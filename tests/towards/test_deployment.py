@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotate.storage import files_under, read_bytes, write_bytes
-from benchmarks.server import free_port
+from benchmarks.measuring import free_port
 from jobs import running
 from jobs.models import Worker
 from tests.jobs import samples
