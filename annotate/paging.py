@@ -1,5 +1,6 @@
 """Page through a list by key, so that the last page costs what the first does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any, Generic, TypeVar
@@ -10,6 +11,10 @@ from django.http import QueryDict
 
 M = TypeVar("M", bound=Model)
 PAGE_SIZE = 50
+# The first and the last of a stretch of primary keys.
+Keys = tuple[int, int]
+ALL_KEYS = (0, 2**63 - 1)
+NEARBY = 10_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,17 @@ def page_by_key(
     return Page(
         shown, cursor_at(shown[0]) if shown and has_previous else "", cursor_at(shown[-1]) if shown and has_next else ""
     )
+
+
+def page_nearby(rows_within: Callable[[Keys], QuerySet[M]], query: QueryDict, first_key: int) -> Page[M]:
+    """For filters that cost as much as they match: one that matches much fills the page from the nearest keys."""
+    cursor = query.get("before") or query.get("after")
+    start = max(int(_values(cursor, 1)[0]) if cursor else 0, first_key)
+    if query.get("before"):
+        page = page_by_key(rows_within((start - NEARBY, start)), query)
+        return page if page.before else page_by_key(rows_within((first_key, start)), query)
+    page = page_by_key(rows_within((start, min(start + NEARBY, ALL_KEYS[1]))), query)
+    return page if page.after else page_by_key(rows_within((start, ALL_KEYS[1])), query)
 
 
 def _values(cursor: str, expected: int) -> list[float]:

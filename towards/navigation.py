@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotate.models import Role
 
@@ -19,14 +19,7 @@ class Step(NamedTuple):
 @lru_cache(maxsize=256)
 def _steps(slug: str, role: int) -> list[Step]:
     names = STEPS if role >= Role.ADJUDICATOR else ("label",)
-    return [Step(name.capitalize(), _url(name, slug)) for name in names]
-
-
-def _url(name: str, slug: str) -> str:
-    try:
-        return reverse(name, args=[slug])
-    except NoReverseMatch:
-        return f"/p/{slug}/{name}/"
+    return [Step(name.capitalize(), reverse(name, args=[slug])) for name in names]
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:

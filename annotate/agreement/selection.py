@@ -27,10 +27,13 @@ class Selection:
             target=forms.ModelChoiceField(project.targets.all()),
             batch=forms.ModelChoiceField(project.batches.all()),
             guideline=forms.ModelChoiceField(project.guidelines.all(), to_field_name="version"),
-            annotator=forms.ModelMultipleChoiceField(project.annotators.order_by("name")),
+            annotator=forms.TypedMultipleChoiceField(
+                coerce=int, choices=lambda: project.annotators.values_list("pk", "name")
+            ),
             sentiments=forms.BooleanField(),
         )
-        return cls(annotators=tuple(chosen.pop("annotator")), **chosen)
+        annotators = project.annotators.filter(pk__in=chosen.pop("annotator")).order_by("name")
+        return cls(annotators=tuple(annotators), **chosen)
 
     @property
     def query(self) -> dict[str, Any]:

@@ -5,19 +5,23 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
 
 from annotate.corpus.search import MAX_QUERY_LENGTH, matching
 from annotate.labels import NAMES
 from annotate.models import Item, Project, Tweet
+from annotate.paging import ALL_KEYS, Keys, Page, page_nearby
 
 ANSWERED = Q(answer_count__gt=0)
+# Each state repeats the condition of a partial index, or SQLite would not use it.
+LABELLED = ~Q(final_label="")
 LABEL_STATES = {
-    "labelled": ("Has a final label", ~Q(final_label="")),
+    "labelled": ("Has a final label", LABELLED),
     "unlabelled": ("Has no answer", Q(answer_count=0, final_label="")),
     "disputed": ("Annotators differ", Q(disagreement__gt=0)),
     "undecided": ("Answers, but no final label", ANSWERED & Q(final_label="")),
-    **{label: (name, Q(final_label=label)) for label, name in NAMES.items()},
+    **{label: (name, LABELLED & Q(final_label=label)) for label, name in NAMES.items()},
 }
 
 
@@ -40,19 +44,24 @@ class CorpusFilter(forms.Form):
         """The filters in use, fit for a query string or a job's arguments."""
         return {field: value for field, value in self.cleaned_data.items() if value not in ("", None)}
 
-    def tweets(self) -> QuerySet[Tweet]:
+    def tweets(self, keys: Keys = ALL_KEYS) -> QuerySet[Tweet]:
         """Leaves out those that are only context."""
-        tweets = self.project.tweets.filter(self._on_tweets(""), is_context=False)
+        tweets = self.project.tweets.filter(self._on_tweets("", keys), pk__range=keys, is_context=False)
         if on_items := self._on_items():
-            return tweets.filter(Exists(Item.objects.filter(on_items, tweet=OuterRef("pk"))))
+            items = self.project.items.filter(on_items, tweet__gte=keys[0], tweet__lte=keys[1])
+            return tweets.filter(pk__in=items.values("tweet_id"))
         return tweets
+
+    def page(self, query: QueryDict) -> Page[Tweet]:
+        first_key = self.project.tweets.order_by("pk").values_list("pk", flat=True).first()
+        return page_nearby(self.tweets, query, first_key or 0)
 
     def items(self) -> QuerySet[Item]:
         return self.project.items.filter(self._on_tweets("tweet__"), self._on_items())
 
-    def _on_tweets(self, path: str) -> Q:
+    def _on_tweets(self, path: str, keys: Keys = ALL_KEYS) -> Q:
         exact = {path + field: self.chosen[field] for field in ("author", "source") if field in self.chosen}
-        return matching(self.cleaned_data["q"], f"{path}pk") & Q(**exact)
+        return matching(self.cleaned_data["q"], f"{path}pk", keys) & Q(**exact)
 
     def _on_items(self) -> Q:
         on_target = Q(target_id=self.chosen["target"]) if "target" in self.chosen else Q()

@@ -12,6 +12,7 @@ from django.db.models.expressions import RawSQL
 
 from annotate.bulk import insert_rows
 from annotate.models import TweetWords
+from annotate.paging import ALL_KEYS, Keys
 from annotate.words import EMOJI, LETTER, UNSPACED
 
 MAX_WORD_LENGTH = 60
@@ -53,28 +54,33 @@ class _Phrase:
     words: list[str]
     is_prefix: bool
 
-    def tweet_ids(self) -> RawSQL:
+    def tweet_ids(self, keys: Keys) -> RawSQL:
         if connection.vendor == "sqlite":
             phrase = f'"{" ".join(self.words)}"{"*" * self.is_prefix}'
-            return RawSQL("SELECT rowid FROM annotate_search WHERE annotate_search MATCH %s", [phrase])
+            return RawSQL(
+                "SELECT rowid FROM annotate_search WHERE annotate_search MATCH %s AND rowid BETWEEN %s AND %s",
+                [phrase, *keys],
+            )
         # The index knows no word order, so LIKE checks it on the rows that have every word.
         every_word = " & ".join(f"'{word}'" for word in self.words) + ":*" * self.is_prefix
         return RawSQL(
             "SELECT tweet_id FROM annotate_tweetwords "
-            "WHERE array_to_tsvector(string_to_array(nullif(btrim(words), ''), ' ')) @@ %s::tsquery AND words LIKE %s",
-            [every_word, f"% {' '.join(self.words)}{'' if self.is_prefix else ' '}%"],
+            "WHERE array_to_tsvector(string_to_array(nullif(btrim(words), ''), ' ')) @@ %s::tsquery AND words LIKE %s "
+            "AND tweet_id BETWEEN %s AND %s",
+            [every_word, f"% {' '.join(self.words)}{'' if self.is_prefix else ' '}%", *keys],
         )
 
 
-def matching(query: str, tweet_field: str = "pk") -> Q:
+def matching(query: str, tweet_field: str = "pk", keys: Keys = ALL_KEYS) -> Q:
     """A filter for tweets that hold every word. Knows "a phrase", a prefix* and an -excluded word.
 
-    `tweet_field` leads from the filtered model to the tweet's key, such as "tweet_id" for items.
+    `tweet_field` leads from the filtered model to the tweet's key, such as "tweet_id" for items. The caller
+    promises to look only at tweets with these `keys`.
     """
     condition = Q()
     for minus, quoted, bare in _TERM.findall(query[:MAX_QUERY_LENGTH]):
         if words := search_words(quoted or bare):
-            holds = Q(**{f"{tweet_field}__in": _Phrase(words, bare.endswith("*")).tweet_ids()})
+            holds = Q(**{f"{tweet_field}__in": _Phrase(words, bare.endswith("*")).tweet_ids(keys)})
             condition &= ~holds if minus else holds
     is_only_punctuation = query.strip() and not condition
     return Q(pk__in=[]) if is_only_punctuation else condition

@@ -9,11 +9,9 @@ from annotate.access import MemberRequest, for_members
 from annotate.corpus.filters import LABEL_STATES, CorpusFilter
 from annotate.corpus.threads import attach_context
 from annotate.models import Item, Project, Role, Tweet
-from annotate.paging import page_by_key
+from annotate.paging import NEARBY, Page
 from jobs.models import Job
 
-# Counting every match of a common word would cost more than the page.
-COUNT_UP_TO = 10_000
 LISTED_TARGETS = 200
 LISTED_REPLIES = 20
 
@@ -21,8 +19,7 @@ LISTED_REPLIES = 20
 @for_members(Role.ADJUDICATOR)
 def corpus(request: MemberRequest, project: Project) -> HttpResponse:
     chosen = CorpusFilter(project, request.GET)
-    page = page_by_key(chosen.tweets(), request.GET)
-    count = chosen.tweets()[: COUNT_UP_TO + 1].count() if chosen.chosen else project.tweet_count
+    page = chosen.page(request.GET)
     targets = list(project.targets.order_by("-item_count", "name")[:LISTED_TARGETS])
     if "target" in chosen.chosen:
         targets += project.targets.filter(pk=chosen.chosen["target"]).exclude(pk__in=[each.pk for each in targets])
@@ -30,13 +27,24 @@ def corpus(request: MemberRequest, project: Project) -> HttpResponse:
         "page": page,
         "rows": _with_items(page.rows),
         "chosen": chosen.chosen,
-        "count": min(count, COUNT_UP_TO) if chosen.chosen else count,
-        "has_more": chosen.chosen and count > COUNT_UP_TO,
+        "count": _count_if_quick(chosen, page),
         "targets": targets,
         "label_states": [(state, name) for state, (name, _) in LABEL_STATES.items()],
         "jobs": Job.objects.filter(project_id=project.pk).unfinished(),
     }
     return render(request, "corpus/corpus.html", context)
+
+
+def _count_if_quick(chosen: CorpusFilter, page: Page[Tweet]) -> int | None:
+    """Otherwise the page asks `match_count` for it, once its tweets are on screen."""
+    if not (page.before or page.after):
+        return len(page.rows)
+    return chosen.tweets().count() if chosen.chosen and chosen.project.tweet_count <= 2 * NEARBY else None
+
+
+@for_members(Role.ADJUDICATOR)
+def match_count(request: MemberRequest, project: Project) -> HttpResponse:
+    return render(request, "corpus/count.html", {"count": CorpusFilter(project, request.GET).tweets().count()})
 
 
 def _with_items(tweets: list[Tweet]) -> list[tuple[Tweet, list[Item], list[list[int]]]]:

@@ -101,5 +101,6 @@ class Item(models.Model):
         constraints = [models.UniqueConstraint(fields=["tweet", "target"], name="one_item_per_tweet_and_target")]
         indexes = [
             models.Index(fields=["project", "final_label"], condition=Q(answer_count__gt=0), name="item_answered"),
+            models.Index(fields=["project", "tweet"], condition=~Q(final_label=""), name="item_labelled"),
             models.Index(fields=["project", "-disagreement"], condition=Q(disagreement__gt=0), name="item_disputed"),
         ]

@@ -61,7 +61,7 @@ def test_pages_go_forwards_and_back_with_the_same_queries(project, owner, client
     for number in range(120):
         add_item(project, f"Zorp {number}")
     client, url = client_of(owner), reverse("corpus", args=["study"])
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(9):
         first = client.get(url).context["page"]
     second = client.get(url, {"after": first.after}).context["page"]
     last = client.get(url, {"after": second.after}).context["page"]
@@ -85,3 +85,21 @@ def test_a_tweet_is_shown_as_text_and_opens_by_keyboard(project, owner, page_of)
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("What this says about Zorp")
+
+
+@pytest.mark.parametrize("nearby", [7, 80, 10_000])
+def test_a_search_pages_alike_however_far_apart_its_matches_are(nearby, project, owner, client_of, monkeypatch):
+    monkeypatch.setattr("annotate.paging.NEARBY", nearby)
+    monkeypatch.setattr("annotate.corpus.views.NEARBY", nearby)
+    texts = [f"{'Blix' if n % 3 == 0 else 'Zorp'} {n}" for n in range(170)]
+    for text in texts:
+        add_tweet(project, text)
+    client, wanted = client_of(owner), [text for text in texts if "Zorp" in text]
+
+    def page(**cursor):
+        return client.get(reverse("corpus", args=["study"]), {"q": "zorp"} | cursor).context["page"]
+
+    pages = [first := page(), second := page(after=first.after), last := page(after=second.after)]
+    assert ([tweet.text for each in pages for tweet in each.rows], last.after) == (wanted, "")
+    assert (page(before=last.before), page(before=second.before)) == (second, first)
+    assert client.get(reverse("match-count", args=["study"]), {"q": "zorp"}).text.strip() == "113 tweets"
