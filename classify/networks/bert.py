@@ -23,12 +23,24 @@ def can_build(config: Mapping[str, Any]) -> bool:
     return is_usual and config.get("model_type") in FIRST_POSITION
 
 
-def network(config: Mapping[str, Any], weights: Mapping[str, np.ndarray], layers: int) -> ModelProto:
-    """From `input_ids` and `attention_mask` to each piece's state after so many layers. Names are Hugging Face's."""
+def network(
+    config: Mapping[str, Any],
+    weights: Mapping[str, np.ndarray],
+    layers: int,
+    mark: tuple[int, np.ndarray] | None = None,
+) -> ModelProto:
+    """From `input_ids` and `attention_mask` to each piece's state after so many layers. Names are Hugging Face's.
+
+    `mark` is a layer's number, and a vector that is added before it to the pieces whose `token_type_ids` are 1.
+    """
     graph = _Graph(weights, config["layer_norm_eps"])
     states = graph.embeddings(FIRST_POSITION[config["model_type"]])
     mask = graph.node("Cast", "attention_mask", to=TensorProto.INT32)
-    for layer in (f"encoder.layer.{number}" for number in range(layers)):
+    for number in range(layers):
+        layer = f"encoder.layer.{number}"
+        if mark and number == mark[0]:
+            added = graph.node("Gather", np.stack([np.zeros_like(mark[1]), mark[1]]), "token_type_ids")
+            states = graph.node("Add", states, added)
         parts = [graph.dense(states, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
         heads = config["num_attention_heads"]
         attended = graph.node("MultiHeadAttention", *parts, "", mask, domain=FUSED, num_heads=heads)
@@ -36,7 +48,8 @@ def network(config: Mapping[str, Any], weights: Mapping[str, np.ndarray], layers
         inner = graph.node("Gelu", graph.dense(states, f"{layer}.intermediate.dense"), domain=FUSED)
         states = graph.residual(inner, states, f"{layer}.output")
     shape = ["text", "piece"]
-    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name in ("input_ids", "attention_mask")]
+    names = ["input_ids", "attention_mask", *(["token_type_ids"] if mark else [])]
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name in names]
     output = helper.make_tensor_value_info(states, TensorProto.FLOAT, [*shape, config["hidden_size"]])
     return helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants),
