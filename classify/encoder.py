@@ -14,6 +14,7 @@ from classify.networks.sessions import Session
 
 SETTING = "TOWARDS_ENCODER"
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NETWORK, VOCABULARY = "onnx/model.onnx", "tokenizer.json"
 # Attention costs the square of a passage's length, so a long text is read in passages.
 PASSAGE_PIECES = 120

@@ -13,6 +13,9 @@ from classify.evidence.models import ExtendedTerm  # noqa: F401 - Django looks f
 from classify.words.models import FoundWords, WordErrors, WordModel, WordTotal  # noqa: F401
 
 PROBABILITIES = ("p_positive", "p_neutral", "p_negative")
+# The entry of a card that names the file which its model was uploaded as.
+UPLOADED = "uploaded"
+CHECKPOINT = "checkpoint"  # The kind that learned elsewhere.
 
 
 class ModelQuerySet(models.QuerySet["Model"]):
@@ -72,7 +75,9 @@ class HeldOutQuerySet(models.QuerySet["HeldOut"]):
         return self.filter(weight__gt=0)
 
     def trained_on(self) -> Self:
-        return self.filter(fold__gte=0, model__borrowed_from="").exclude(training_label="")
+        return self.filter(fold__gte=0, model__borrowed_from="").exclude(
+            Q(training_label="") | Q(model__kind=CHECKPOINT)
+        )
 
 
 class HeldOut(Probabilities):

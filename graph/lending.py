@@ -4,7 +4,7 @@ import numpy as np
 import orjson
 
 from annotate.storage import read_bytes, write_bytes
-from classify.models import Model
+from classify.models import UPLOADED, Model
 from graph.gathering import gather_evidence, labels_and_folds, link_project
 from graph.relaxation.bearings import Bearings, from_plain, to_plain
 from graph.relaxation.estimator import Relaxation
@@ -18,7 +18,8 @@ def _path(model: Model) -> str:
 
 
 def borrowed_bearings(model: Model, method: str) -> Bearings:
-    return from_plain(orjson.loads(read_bytes(_path(model)))[method]) if model.borrowed_from else {}
+    is_lent = model.borrowed_from and UPLOADED not in model.card  # A model's file holds none.
+    return from_plain(orjson.loads(read_bytes(_path(model)))[method]) if is_lent else {}
 
 
 def save_bearings(model: Model, by_method: dict[str, Bearings]) -> None:

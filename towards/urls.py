@@ -17,6 +17,7 @@ PROJECT_PAGES = [
     "annotate.labelling",
     "annotate.agreement",
     "classify.training",
+    "classify.active",
     "classify.evidence",
     "classify.errors",
     "classify.results",

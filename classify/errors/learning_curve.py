@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from annotate.bulk import chunks
 from annotate.labels import SENTIMENTS
-from annotate.models import Item
 from classify.errors.models import LearningCurve
 from classify.evaluation.comparison import compare
 from classify.models import HeldOut, Model
+from classify.training.fitting import features_of
 from classify.training.held_out import LabelledArrays, arrays_of
-from classify.training.predicting import estimator_for, examples_of
+from classify.training.kinds import KINDS
+from classify.training.predicting import estimator_for
 from classify.training.training_data import NO_LABEL
 from jobs.errors import UserError
 from jobs.progress import Progress
@@ -20,19 +20,27 @@ from jobs.progress import Progress
 PARTS = (1 / 8, 1 / 4, 1 / 2)
 
 
+def why_no_curve(model: Model) -> str:
+    if model.borrowed_from or not KINDS[model.kind].learns or not model.scores:
+        return "A learning curve needs a model that was trained and scored on this project's labels."
+    if KINDS[model.kind].is_slow:
+        return f"A {model.kind} model is too slow to train again and again. The curve of a quick one is a fair guide."
+    return ""
+
+
 def draw_curve(progress: Progress, *, model_id: int) -> dict[str, Any]:
     model = Model.objects.get(pk=model_id)
     frozen = arrays_of(model)
-    if model.borrowed_from or not frozen.scored.any():
-        raise UserError("A learning curve needs a model that was trained and scored on this project's labels.")
-    progress.report("Finding features")
+    if reason := why_no_curve(model):
+        raise UserError(reason)
     estimator = estimator_for(model)
-    items = Item.objects.select_related("tweet", "target").order_by("pk")
-    features = estimator.featurise(
-        example for chunk in chunks(frozen.item_ids.tolist()) for example in examples_of(items.filter(pk__in=chunk))
+    pairs = model.held_out.order_by("item__tweet_id", "item__target_id").values_list(
+        "item__tweet", "item__target", "item"
     )
-    if len(features) != len(frozen.item_ids):
+    table = np.array(pairs, np.int64).reshape(-1, 3)
+    if len(table) != len(frozen.item_ids):
         raise UserError("Labelled tweets were erased meanwhile. Draw the curve again.")
+    features = features_of(model, estimator, table[:, :2], progress)[table[:, 2].argsort()]
 
     can_train = (frozen.folds != HeldOut.TEST) & (frozen.training != NO_LABEL)
     groups, group = np.unique(frozen.groups, return_inverse=True)

@@ -13,9 +13,9 @@ from classify.errors.causes import count_causes
 from classify.errors.charts import calibration_of
 from classify.errors.review import STEPS, Review, Subject, review_of
 from classify.errors.slices import Slice, ranked_slices
-from classify.evaluation.folds import FOLDS
 from classify.evaluation.scores import confusion
 from classify.models import Model, Run
+from classify.training.stored import fold_count
 
 HEAT_LEVELS = 5
 LISTED_SLICES = 10
@@ -101,7 +101,8 @@ class Summary:
         held_out = (
             "of a test set that was kept out of training"
             if self.review.subject.model.basis == Model.Basis.TEST
-            else f"by {FOLDS}-fold cross-validation that kept each tweet with its duplicates and retweets"
+            else f"by {fold_count(self.review.subject.model)}-fold cross-validation that kept each tweet "
+            "with its duplicates and retweets"
         )
         sample = (
             "These labels are not a random sample, so the scores may not hold for the other items."

@@ -42,6 +42,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         selection,
         summary=Summary(project, selection.review),
         agreement=Study(project).overall,
+        why_no_curve=learning_curve.why_no_curve(selection.review.subject.model),
         curve_verdict=curve and learning_curve.verdict(curve),
     )
 

@@ -5,6 +5,9 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import ArrayLike
 
+# Fewer labels would move a ready-made model's answers by chance.
+FEWEST_TO_SCALE = 50
+
 
 class Bin(TypedDict):
     low: float

@@ -1,6 +1,13 @@
 """The files of a pretrained network, from the Hugging Face Hub or a folder."""
 
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from jobs.errors import UserError
 
@@ -11,13 +18,37 @@ class NetworkError(UserError):
 
 def fetch(source: str, *names: str) -> Path:
     """The first of the named files that the source has."""
-    if Path(source).is_dir():
+    if os.path.isdir(source):  # noqa: PTH112 - unlike Path's, it takes any text that a user may type
         found = [path for name in names if (path := Path(source, name)).is_file()]
     else:
         found = _downloaded(source, names)
     if not found:
         raise NetworkError(f"{source} has no {' or '.join(names)}.")
     return found[0]
+
+
+def config_of(source: str) -> dict[str, Any]:
+    path = fetch(source, "config.json")
+    with reported_as(f"The config.json of {source} cannot be read"):
+        return dict(orjson.loads(path.read_bytes()))
+
+
+def digest(weights: Path) -> str:
+    """Tells one network from another, whatever it is called."""
+    with weights.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+@contextmanager
+def reported_as(problem: str) -> Iterator[None]:
+    """The libraries that read and run networks have no error class of their own to catch."""
+    try:
+        yield
+    except NetworkError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:300].rstrip(".")
+        raise NetworkError(f"{problem}: {cause}.") from error
 
 
 def _downloaded(source: str, names: tuple[str, ...]) -> list[Path]:

@@ -32,16 +32,23 @@ class Session:
         self, texts: Sequence[Sequence[int]], types: Sequence[Sequence[int]] | None = None
     ) -> Iterator[tuple[int, np.ndarray]]:
         """Each text's place, and its part of the first output, which may end in padding. The longest come first."""
-        waiting = sorted(range(len(texts)), key=lambda place: len(texts[place]))
-        while waiting:
-            width = len(texts[waiting[-1]])
-            size = max(BATCH_PIECES // width, 1)
-            batch, waiting[-size:] = waiting[-size:], []
-            ids, mask, type_ids = np.zeros((3, len(batch), width), np.int64)
-            for row, place in enumerate(batch):
-                length = len(texts[place])
-                ids[row, :length], mask[row, :length] = texts[place], 1
-                type_ids[row, :length] = types[place] if types else 0
-            known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": type_ids}
+        for places, known in batches(texts, types):
             given = {each.name: known[each.name] for each in self._session.get_inputs()}
-            yield from zip(batch, self._session.run(None, given)[0], strict=True)
+            yield from zip(places, self._session.run(None, given)[0], strict=True)
+
+
+def batches(
+    texts: Sequence[Sequence[int]], types: Sequence[Sequence[int]] | None, padding: int = 0
+) -> Iterator[tuple[list[int], dict[str, np.ndarray]]]:
+    """The places of texts of about one length, and a transformer's inputs for them."""
+    waiting = sorted(range(len(texts)), key=lambda place: len(texts[place]))
+    while waiting:
+        width = len(texts[waiting[-1]])
+        size = max(BATCH_PIECES // width, 1)
+        places, waiting[-size:] = waiting[-size:], []
+        ids, (mask, type_ids) = np.full((len(places), width), padding), np.zeros((2, len(places), width), np.int64)
+        for row, place in enumerate(places):
+            length = len(texts[place])
+            ids[row, :length], mask[row, :length] = texts[place], 1
+            type_ids[row, :length] = types[place] if types else 0
+        yield places, {"input_ids": ids, "attention_mask": mask, "token_type_ids": type_ids}

@@ -13,6 +13,7 @@ import numpy as np
 import orjson
 from django.core.files.storage import default_storage
 
+from annotate.bulk import chunks
 from annotate.models import Tweet
 from annotate.storage import project_path, read_bytes, write_bytes
 from classify.jiang.examples import Example
@@ -23,6 +24,8 @@ from classify.training.questions import Question
 
 FOLDER = "encodings"
 DIGEST = 16
+# How many are encoded between two chances to cancel.
+PART = 128
 # Encodings by a tweet's id and a digest.
 Shard = dict[tuple[int, bytes], bytes]
 
@@ -43,11 +46,12 @@ def examples(
     for row, question in enumerate(questions):
         rows_of[question.tweet_id // SHARD].append(row)
     for shard, rows in rows_of.items():
-        report(rows[0])
         path, keys = f"{folder}/{shard}", {row: _key(questions[row]) for row in rows}
         known = _read(path)
         if missing := {key: found[row] for row, key in keys.items() if key not in known}:
-            known.update(zip(missing, estimator.encode(list(missing.values())), strict=True))
+            for part in chunks(missing, PART):
+                report(rows[0])
+                known.update(zip(part, estimator.encode([missing[key] for key in part]), strict=True))
             _write(path, _read(path) | known)
         for row, key in keys.items():
             found[row] = found[row]._replace(encoding=known[key])

@@ -39,7 +39,7 @@ def fit(
     """Store the fitted estimators, given an unfitted one of each kind. Returns what each says of what it never saw."""
     from sklearn.base import clone
 
-    features = {kind: _features(model, estimator, data, progress) for kind, estimator in estimators.items()}
+    features = {kind: features_of(model, estimator, data.pairs, progress) for kind, estimator in estimators.items()}
     held_out, every_fold = np.empty((len(folds), len(SENTIMENTS))), stored.folds_of(model)
     for done, fold in enumerate(every_fold):
         progress.report("Fitting and scoring", done, len(every_fold))
@@ -60,19 +60,21 @@ def fit(
     return held_out
 
 
-def _features(model: Model, estimator: Estimator, data: TrainingData, progress: Progress) -> Any:
+def features_of(model: Model, estimator: Estimator, pairs: np.ndarray, progress: Progress) -> Any:
+    """The pairs are ids of tweet and target, in ascending order."""
+
     def examples() -> Iterator[Example]:
         done = 0
 
         def report(more: int) -> None:
-            progress.report("Reading the labelled tweets", done + more, len(data.pairs))
+            progress.report("Reading the labelled tweets", done + more, len(pairs))
 
-        with closing(with_parses(model.project_id, questions.of_pairs(data.pairs))) as batches:
+        with closing(with_parses(model.project_id, questions.of_pairs(pairs))) as batches:
             for batch, parsed in batches:
                 report(0)
                 yield from encoding_cache.examples(model.project_id, estimator, batch, parsed, report)
                 done += len(batch)
 
-    if len(features := estimator.featurise(examples())) != len(data.item_ids):
+    if len(features := estimator.featurise(examples())) != len(pairs):
         raise UserError("Labelled tweets were erased while the model was being trained. Train it again.")
     return features

@@ -9,6 +9,7 @@ from django.db import transaction
 from annotate.bulk import chunks, insert_rows
 from annotate.labels import CODES, SENTIMENTS
 from annotate.models import Item
+from classify.evaluation.calibration import calibration
 from classify.evaluation.scores import score
 from classify.models import PROBABILITIES, HeldOut, Model
 from classify.training.training_data import NO_LABEL, TrainingData
@@ -67,5 +68,9 @@ def freeze(model: Model, data: TrainingData, folds: np.ndarray, probabilities: n
             insert_rows(HeldOut, ["model_id", *columns], [(model.pk, *row) for row in chunk if row[0] in alive])
     frozen = arrays_of(model)
     model.scores = frozen.scores(frozen.probabilities.argmax(axis=1))
+    if (rows := frozen.scored).any():
+        model.scores["calibration"] = calibration(
+            frozen.scoring[rows], frozen.probabilities[rows], frozen.weights[rows]
+        )
     model.basis = data.basis
     model.save(update_fields=["scores", "basis"])

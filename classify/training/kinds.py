@@ -28,6 +28,8 @@ class Estimator(Protocol):
 
     def get_params(self) -> dict[str, Any]: ...
 
+    def set_params(self, **settings: Any) -> Self: ...
+
     def to_bytes(self) -> bytes: ...
 
     @classmethod
@@ -70,6 +72,7 @@ class Kind:
     folds: Callable[[int], int] = lambda labels: FOLDS  # From 2 to FOLDS.
     # The kind that answers for training items, where no score or share rests on those answers.
     stand_in: str = ""
+    learns: bool = True  # If not, it needs no labels, and its constructor takes its own settings alone.
 
     def load_class(self) -> Any:
         return resolve_name(self.class_path)
@@ -81,6 +84,12 @@ KINDS = {
         "two linear SVMs after Jiang et al. (2011), subjective or neutral and then positive or negative, "
         "on a tweet's words and the grammar around the target",
         "classify.jiang.estimator:PaperModel",
+    ),
+    "checkpoint": Kind(
+        "Someone else's classifier, for a first answer with no labels.",
+        "a ready-made transformer that was given each text with its target",
+        "classify.checkpoint.estimator:CheckpointModel",
+        learns=False,
     ),
 }
 DEFAULT_KIND = "paper"

@@ -6,8 +6,10 @@ from typing import Any
 from django.db.models import Q
 
 from annotate.models import Project
-from classify.models import Model, Run
+from classify.models import CHECKPOINT, Model, Run
+from classify.training.comparing import Standings, standings
 from classify.training.predicting import language_warning
+from classify.training.train import OFFER_OF_PAPER
 from classify.training.training_data import training_data
 from jobs.models import Job, JobQuerySet
 
@@ -25,6 +27,7 @@ class Overview:
     runs: list[Run]
     unclassified: int
     jobs: list[Job]
+    standings: Standings
 
     @property
     def model(self) -> Model | None:
@@ -33,6 +36,16 @@ class Overview:
     @property
     def labels_changed(self) -> bool:
         return bool(self.model and not self.model.borrowed_from and not self._is_up_to_date(self.model))
+
+    @property
+    def lacks_encoder(self) -> bool:
+        return any(job.error.endswith(OFFER_OF_PAPER) for job in self.jobs)
+
+    @property
+    def refused_checkpoint(self) -> dict[str, str]:
+        """What was typed, so that only the mistake has to be put right."""
+        failed = (job.arguments for job in self.jobs if job.is_finished)
+        return next((given.get("settings") or {} for given in failed if given.get("kind") == CHECKPOINT), {})
 
     @property
     def next_step(self) -> str:
@@ -47,20 +60,21 @@ class Overview:
 
 def model_jobs(project: Project) -> JobQuerySet:
     """Training and classifying. The second belongs to the app above, which is known here only by its name."""
-    ours = Q(function__startswith="classify.training.train.") | Q(function__startswith="graph.")
-    return Job.objects.filter(ours, project_id=project.pk)
+    ours = Q(function__startswith="classify.training.") | Q(function__startswith="graph.")
+    return Job.objects.filter(ours, project_id=project.pk).exclude(function__startswith="classify.training.publishing.")
 
 
 def overview(project: Project) -> Overview:
     data, runs = training_data(project), list(project.runs.visible().select_related("model", "base"))
-    latest = model_jobs(project).order_by("-pk")[:10]
+    models, latest = list(project.models.visible()), model_jobs(project).order_by("-pk")[:10]
     return Overview(
         counts=data.counts(),
         basis=data.basis,
         missing=data.what_is_missing(),
         left_out=data.what_is_left_out(),
         other_language=language_warning(project),
-        models=list(project.models.visible()),
+        models=models,
+        standings=standings(project, models, data),
         runs=[run for run in runs if run.pk not in {other.base_id for other in runs}],
         unclassified=project.items.filter(pk__gt=runs[0].last_item_id).count() if runs else 0,
         jobs=[

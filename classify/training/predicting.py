@@ -71,7 +71,11 @@ def answer_batches(
 
 
 def probabilities(
-    model: Model, pairs: Iterable[Sequence[int]], fold: int | None = None, progress: Progress | None = None
+    model: Model,
+    pairs: Iterable[Sequence[int]],
+    fold: int | None = None,
+    progress: Progress | None = None,
+    stage: str = "Classifying related tweets",
 ) -> np.ndarray:
     """A row for each pair of a tweet's id and a target's, item or not. A tweet that is gone says nothing."""
     distinct, place = np.unique(np.array(list(pairs), np.int64).reshape(-1, 2), axis=0, return_inverse=True)
@@ -82,7 +86,7 @@ def probabilities(
             found[[rows[question.tweet_id, question.target_id] for question in batch]] = answered
             done += len(batch)
             if progress:
-                progress.report("Classifying related tweets", done, len(rows))
+                progress.report(stage, done, len(rows))
     return found[place.ravel()]
 
 
@@ -115,4 +119,6 @@ def language_warning(project: Project) -> str:
     if not (count := other_language_count(project)):
         return ""
     subject = "1 item is" if count == 1 else f"{count:,} items are"
-    return f"{subject} known not to be in {LANGUAGE}, the only language that the model reads."
+    return (
+        f"{subject} known not to be in {LANGUAGE}. A model reads other languages only through a multilingual encoder."
+    )

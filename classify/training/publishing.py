@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotate.bulk import CHUNK
 from annotate.models import Project
 from annotate.storage import delete_folder
-from classify.models import Model, Run
+from classify.models import UPLOADED, Model, Run
 from classify.training import answer_cache
 from jobs import running
 from jobs.models import Job
@@ -57,7 +57,7 @@ def publish(*runs: Run) -> None:
     kept = list(project.runs.visible().order_by("-number").values_list("number", flat=True).distinct()[:RUNS_KEPT])
     project.runs.visible().filter(number__lt=kept[-1]).update(is_visible=False, job_id=None)
     unused = project.models.visible().exclude(borrowed_from="").exclude(runs__is_visible=True)
-    unused.update(is_visible=False, job_id=None)
+    unused.exclude(card__has_key=UPLOADED).update(is_visible=False, job_id=None)
     sweep(project.pk)
     answer_cache.forget(project.models.visible().exclude(pk=runs[0].model_id))
 

@@ -16,8 +16,12 @@ FINAL = HeldOut.TEST
 GROUPS = "groups.npy"
 
 
+def fold_count(model: Model) -> int:
+    return int(model.card.get("folds", FOLDS))
+
+
 def folds_of(model: Model) -> list[int]:
-    return [*range(model.card.get("folds", FOLDS)), FINAL]
+    return [*range(fold_count(model)), FINAL]
 
 
 def kind_of(model: Model, fold: int) -> str:
@@ -49,11 +53,19 @@ def save_groups(model: Model, groups: np.ndarray, folds: np.ndarray) -> None:
 
 
 def folds_of_groups(model: Model) -> dict[int, int]:
-    return dict(np.load(io.BytesIO(read_file(model, GROUPS)), allow_pickle=False).tolist())
+    return read_groups(read_file(model, GROUPS))
+
+
+def read_groups(content: bytes) -> dict[int, int]:
+    return dict(np.load(io.BytesIO(content), allow_pickle=False).tolist())
+
+
+def file_names(model: Model) -> list[str]:
+    return [GROUPS, *map(file_name, folds_of(model))]
 
 
 def copy_files(source: Model, copy: Model) -> None:
-    for name in (GROUPS, *map(file_name, folds_of(source))):
+    for name in file_names(source):
         write_bytes(f"{copy.folder}/{name}", read_file(source, name))
 
 

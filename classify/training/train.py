@@ -10,22 +10,26 @@ from django.db.models import Min
 
 from annotate.bulk import chunks
 from annotate.models import Project, Tweet
+from classify import encoder
 from classify.jiang.examples import Spans
 from classify.linguistics import parses, pipeline
 from classify.linguistics.parses import Parse
 from classify.models import Model
-from classify.training import fitting, questions, stored, workshop
+from classify.networks.hub import NetworkError
+from classify.training import comparing, fitting, questions, stored, workshop
 from classify.training.held_out import freeze
-from classify.training.kinds import DEFAULT_KIND, KINDS, Estimator
+from classify.training.kinds import DEFAULT_KIND, KINDS, Encoding, Estimator
 from classify.training.lexicons import DEFAULT_NAME, load_lexicon
 from classify.training.parse_cache import BATCH, with_parses
 from classify.training.predicting import other_language_count
 from classify.training.publishing import discard_drafts, drafting, publish_model
+from classify.training.speed import items_per_second
 from classify.training.training_data import TrainingData, training_data
 from jobs.errors import UserError
 from jobs.progress import Progress
 
 TITLE = "Training a model"
+OFFER_OF_PAPER = "Or train the paper model, which needs no encoder (--model paper)."
 LARGEST_SEED = 2**32 - 1
 # How many different tweets are searched for the nouns that go with each target.
 TWEETS_FOR_TERMS = 30_000
@@ -36,42 +40,60 @@ class Text(NamedTuple):
     text: str
 
 
-def trainable_data(project: Project) -> TrainingData:
+def trainable_data(project: Project, kind: str = DEFAULT_KIND) -> TrainingData:
     data = training_data(project)
-    if problem := data.what_is_missing():
+    if problem := KINDS[kind].what_is_missing() or (KINDS[kind].learns and data.what_is_missing()):
         raise UserError(problem)
     return data
 
 
 def train(
-    progress: Progress, *, project_id: int, kind: str = DEFAULT_KIND, seed: int = 0, lexicon: str = ""
+    progress: Progress,
+    *,
+    project_id: int,
+    kind: str = DEFAULT_KIND,
+    seed: int = 0,
+    lexicon: str = "",
+    settings: dict[str, str] | None = None,
 ) -> dict[str, Any]:
-    """`lexicon` is a key from `store_lexicon`. After a crash, parses, encodings and slow fits are found kept."""
+    """`lexicon` is a key from `store_lexicon`, and `settings` go to the kind's estimator.
+
+    After a crash training starts again, but finds its parses, encodings and slow fits kept.
+    """
     project = Project.objects.get(pk=project_id)
     with drafting(progress):
         if model := project.models.visible().filter(job_id=progress.job.pk).first():
             return summary(model)
         discard_drafts(progress)
         progress.report("Gathering the labels")
-        data = trainable_data(project)
-        if problem := KINDS[kind].what_is_missing():
-            raise UserError(problem)
-        lexicon_name, words = load_lexicon(project, lexicon) if lexicon else (DEFAULT_NAME, None)
-        terms, plan = _terms(project, data, progress), fitting.plan(project, kind, data)
-        estimators: dict[str, Estimator] = {
-            each: KINDS[each].load_class()(terms=terms, lexicon=words, seed=seed)
-            for each in filter(None, (kind, plan["stand_in"]))
-        }
-        card = data.counts() | plan | _card(project, estimators[kind]) | {"lexicon": lexicon_name}
+        data = trainable_data(project, kind)
+        plan = fitting.plan(project, kind, data)
+        progress.report("Loading the model")
+        estimators = {each: _unfitted(each, settings or {}) for each in filter(None, (kind, plan["stand_in"]))}
+        card = data.counts() | plan
+        if KINDS[kind].learns:
+            card["lexicon"], words = load_lexicon(project, lexicon) if lexicon else (DEFAULT_NAME, None)
+            terms = _terms(project, data, progress)
+            for estimator in estimators.values():
+                estimator.set_params(terms=terms, lexicon=words, seed=seed)
+        card |= _card(project, estimators[kind])
         model = Model.objects.create(project=project, kind=kind, seed=seed, card=card, job_id=progress.job.pk)
         folds = data.folds(seed, plan["folds"])
         stored.save_groups(model, data.groups, folds)
         freeze(model, data, folds, fitting.fit(model, estimators, data, folds, progress))
-        progress.report("Saving the model")
-        publish_model(model)
+        finish(model, data, progress)
         if KINDS[kind].is_slow:
             workshop.forget(project.pk)
     return summary(model)
+
+
+def finish(model: Model, data: TrainingData, progress: Progress) -> None:
+    """Time a scored draft, show it, and set it beside the other models."""
+    progress.report("Saving the model")
+    model.card["speed"] = items_per_second(model)
+    model.save(update_fields=["card"])
+    publish_model(model)
+    comparing.refresh(model.project, data)
 
 
 def summary(model: Model) -> dict[str, Any]:
@@ -83,6 +105,21 @@ def summary(model: Model) -> dict[str, Any]:
         **model.card,
         "scores": model.scores,
     }
+
+
+def _unfitted(kind: str, settings: dict[str, str]) -> Estimator:
+    """Its network is fetched now, so that the lack of it is the first thing said."""
+    estimator: Estimator = KINDS[kind].load_class()()
+    own = estimator.get_params()
+    estimator.set_params(**{name: value for name, value in settings.items() if name in own})
+    if "encoder" in own:
+        estimator.set_params(encoder=settings.get("encoder") or own["encoder"] or encoder.chosen())
+    try:
+        if isinstance(estimator, Encoding):
+            estimator.encoding_key()
+    except NetworkError as error:
+        raise NetworkError(f"{error} {OFFER_OF_PAPER}" if KINDS[kind].learns else str(error)) from error
+    return estimator
 
 
 def _terms(project: Project, data: TrainingData, progress: Progress) -> Any:
@@ -120,7 +157,9 @@ def _card(project: Project, estimator: Estimator) -> dict[str, Any]:
     settings = estimator.get_params()
     return {
         "other_language": other_language_count(project),
-        "settings": {name: value for name, value in settings.items() if isinstance(value, int | float | str)},
-        "versions": {name: version(name) for name in ("scikit-learn", "spacy")}
+        "settings": {
+            name: value for name, value in settings.items() if isinstance(value, int | float | str) and value != ""
+        },
+        "versions": {name: version(name) for name in ("scikit-learn", "spacy", "onnxruntime")}
         | {"pipeline": parser, "parses": parses.version()},
     }

@@ -46,8 +46,11 @@ class TrainingData:
     @property
     def fingerprint(self) -> str:
         """Differs if training again would learn from, or be scored on, anything else."""
-        arrays = (self.item_ids, self.groups, self.is_test, self.training, self.scoring, self.weights)
-        return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
+        return _hash(self.item_ids, self.groups, self.is_test, self.training, self.scoring, self.weights)
+
+    @property
+    def scoring_fingerprint(self) -> str:
+        return _hash(*(array[self.weights > 0] for array in (self.item_ids, self.groups, self.scoring, self.weights)))
 
     def counts(self) -> dict[str, Any]:
         labels = np.bincount(self.training[self.is_trained_on], minlength=len(SENTIMENTS)).tolist()
@@ -112,6 +115,10 @@ def training_data(project: Project) -> TrainingData:
     return TrainingData(
         item_ids, table[:, :2], groups, is_test, training, scoring, weights, basis, test_groups, left_out
     )
+
+
+def _hash(*arrays: np.ndarray) -> str:
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
 
 def _weights(project: Project, item_ids: np.ndarray, can_score: np.ndarray) -> tuple[str, np.ndarray]:

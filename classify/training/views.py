@@ -1,51 +1,60 @@
 """The Models page, and each model's own."""
 
-from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
 from annotate.labels import SENTIMENTS
 from annotate.models import Project, Role
-from classify.training import publishing, train
+from classify.training import comparing, publishing, transfer
 from classify.training.describing import methods
-from classify.training.lexicons import store_uploaded_lexicon
+from classify.training.forms import CheckpointForm, TrainForm, UploadForm
 from classify.training.overview import model_jobs, overview
 from classify.training.predicting import language_warning
 from jobs import running
 from jobs.errors import UserError
 
-
-class TrainForm(forms.Form):
-    lexicon = forms.FileField(
-        required=False,
-        help_text="In place of VADER's word list: the General Inquirer as CSV, or the MPQA subjectivity clues.",
-    )
-    seed = forms.IntegerField(
-        required=False,
-        initial=0,
-        min_value=0,
-        max_value=train.LARGEST_SEED,
-        help_text="The same labels and seed give the same model.",
-    )
+FORMS: dict[str, type[TrainForm | CheckpointForm | UploadForm]] = {
+    "train": TrainForm,
+    "checkpoint": CheckpointForm,
+    "upload": UploadForm,
+}
 
 
 @for_members(Role.ADJUDICATOR, to_change=Role.OWNER)
-def models(request: MemberRequest, project: Project) -> HttpResponse:
-    form = TrainForm(request.POST, request.FILES) if request.method == "POST" else TrainForm()
-    if form.is_valid():
-        try:
-            train.trainable_data(project)
-            upload = form.cleaned_data["lexicon"]
-            lexicon = store_uploaded_lexicon(project, upload) if upload else ""
-            seed = form.cleaned_data["seed"] or 0
-            running.start(train.train, project.pk, train.TITLE, project_id=project.pk, seed=seed, lexicon=lexicon)
-            return redirect("models", project.slug)
-        except UserError as error:
-            form.add_error(None, str(error))
-    return render(request, "models/models.html", {"form": form, "overview": overview(project)})
+def models(request: MemberRequest, project: Project, posted: str = "train") -> HttpResponse:
+    forms = {name: form() for name, form in FORMS.items()}
+    if request.method == "POST":
+        forms[posted] = form = FORMS[posted](request.POST, request.FILES)
+        if form.is_valid():
+            try:
+                form.start(project)
+                return redirect("models", project.slug)
+            except UserError as error:
+                form.add_error(None, str(error))
+    shown = overview(project)
+    forms["checkpoint"].initial = shown.refused_checkpoint
+    return render(request, "models/models.html", {"forms": forms, "overview": shown})
+
+
+@for_members(Role.OWNER)
+@require_POST
+def compare(request: MemberRequest, project: Project) -> HttpResponse:
+    running.start(comparing.compare_models, project.pk, comparing.TITLE, project_id=project.pk)
+    return redirect("models", project.slug)
+
+
+@for_members(Role.OWNER)
+def download(request: MemberRequest, project: Project, model_id: int) -> HttpResponseBase:
+    shown = get_object_or_404(project.models.visible(), pk=model_id)
+    try:
+        return FileResponse(transfer.download(shown), as_attachment=True, filename=transfer.file_name(shown))
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("model", project.slug, shown.pk)
 
 
 @for_members(Role.ADJUDICATOR)
@@ -54,7 +63,7 @@ def model(request: MemberRequest, project: Project, model_id: int) -> HttpRespon
     # PostgreSQL does not keep the order of a JSON object's keys.
     classes = [(label, shown.scores.get("classes", {}).get(label)) for label in SENTIMENTS]
     about = {"methods": methods(shown), "classes": classes, "other_language": language_warning(project)}
-    return render(request, "models/model.html", {"model": shown, **about})
+    return render(request, "models/model.html", {"model": shown, "file_name": transfer.file_name(shown), **about})
 
 
 @for_members(Role.OWNER)

@@ -60,7 +60,7 @@ def test_a_lexicon_is_uploaded_and_a_double_click_trains_once(project, ingest, o
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"a,b\n1,2", "words.csv is neither"), (b"\xff\xfe\x00", "words.csv is"), (b"", "is empty")],
+    [(b"a,b\n1,2", "words.csv is neither"), (b"\xff\xfe\x00", "words.csv"), (b"", "is empty")],
 )
 def test_a_file_that_is_no_lexicon_is_refused_by_its_name(ingest, owner, client_of, content, message):
     ingest(rows())

@@ -53,7 +53,7 @@ def test_a_run_repeats_the_held_out_answers_and_scores(project, model):
     run = predict(project)
     np.testing.assert_allclose(runs.load(run)[1], arrays_of(model).probabilities)
     model.refresh_from_db()
-    assert run.scores == model.scores
+    assert run.scores.items() <= model.scores.items()
     total = run.totals.get()
     assert (run.item_count, total.positive + total.neutral + total.negative) == (30, 30)
 

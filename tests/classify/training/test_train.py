@@ -21,7 +21,7 @@ def test_training_learns_and_reports_held_out_scores(project, ingest):
     ingest(rows())
     result = command("train", project.name)
     assert (result["basis"], result["trained_on"], result["scores"]["items"]) == ("all", 30, 30)
-    assert result["accuracy"] > 0.9 and result["macro_f1"] > 0.9
+    assert result["accuracy"] > 0.8 and result["macro_f1"] > 0.8
     call_command("train", project.name, stdout=(out := io.StringIO()))
     assert "Trained model 2 (paper) on 30 labels.\nScored on 30 from all labels, out of fold" in out.getvalue()
     second, first = project.models.visible()

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotate.commands import ReportingCommand
 from annotate.projects.lifecycle import get_project
-from classify.models import Model
+from classify.models import CHECKPOINT, Model
 from classify.training import train
 from classify.training.describing import with_interval
 from classify.training.kinds import DEFAULT_KIND, KINDS
@@ -22,7 +22,10 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project")
-        parser.add_argument("--model", choices=[*KINDS, WORDS], default=DEFAULT_KIND, help="the kind of model")
+        parser.add_argument("--model", choices=[*KINDS, WORDS], help=f"the kind of model (default: {DEFAULT_KIND})")
+        parser.add_argument("--encoder", default="", metavar="NAME", help="on the Hugging Face Hub, or a folder")
+        parser.add_argument("--checkpoint", default="", metavar="NAME", help="add this ready-made classifier instead")
+        parser.add_argument("--classes", default="", metavar="A,B,C", help="what the checkpoint's classes mean")
         parser.add_argument("--lexicon", type=Path, metavar="FILE", help="the General Inquirer or the MPQA clues")
         parser.add_argument("--seed", type=int, default=0, help="for the folds and the fit (default: 0)")
 
@@ -31,21 +34,28 @@ class Command(ReportingCommand):
         if not 0 <= options["seed"] <= train.LARGEST_SEED:
             raise UserError(f"The seed must be from 0 to {train.LARGEST_SEED}.")
         lexicon = store_lexicon(project, Path(path), str(path)) if path else ""
-        if options["model"] == WORDS:
+        kind = options["model"] or (CHECKPOINT if options["checkpoint"] else DEFAULT_KIND)
+        settings = {name: options[name] for name in ("encoder", "checkpoint", "classes") if options[name]}
+        takes = {"encoder"} if kind != CHECKPOINT else {"checkpoint", "classes"}
+        if extra := settings.keys() - (set() if kind in (WORDS, "paper") else takes):
+            raise UserError(f"--{min(extra)} does not go with --model {kind}.")
+        if kind == WORDS:
             arguments = {"project_id": project.pk, "seed": options["seed"], "lexicon": lexicon}
             return running.run_here(starting.TRAIN, project.pk, starting.TITLE, **arguments)
-        data = train.trainable_data(project)
+        data = train.trainable_data(project, kind)
         for sentence in filter(None, [data.what_is_left_out(), language_warning(project)]):
             self.stderr.write(sentence, style_func=str)
-        settings = {"kind": options["model"], "seed": options["seed"], "lexicon": lexicon}
-        return running.run_here(train.train, project.pk, train.TITLE, project_id=project.pk, **settings)
+        arguments = {"kind": kind, "seed": options["seed"], "lexicon": lexicon, "settings": settings}
+        return running.run_here(train.train, project.pk, train.TITLE, project_id=project.pk, **arguments)
 
     def describe(self, result: dict[str, Any]) -> str:
         if result["model"] == WORDS:
             return describing.describe(result)
         trained = f"Trained model {result['number']} ({result['model']}) on {result['trained_on']:,} labels."
+        if result["model"] == CHECKPOINT:
+            trained = f"Added model {result['number']} ({result['settings']['checkpoint']})."
         if not (scores := result["scores"]):
-            return f"{trained} It has no scores, since every label was given after a model's answer was shown."
+            return f"{trained} It has no scores, which need labels given before any model's answer was shown."
         return (
             f"{trained}\nScored on {scores['items']:,} from {Model.Basis(result['basis']).label}:\n"
             f"  accuracy  {with_interval(scores['accuracy'])}\n"

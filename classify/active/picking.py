@@ -1,0 +1,55 @@
+"""The job that makes a batch of the items that would teach a model most."""
+
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Q
+
+from annotate.bulk import chunks
+from annotate.labelling.batches import batch_of_items
+from annotate.models import Batch, Project, Tweet
+from classify.active.choosing import choose
+from classify.training.predicting import probabilities
+from jobs.errors import UserError
+from jobs.progress import Progress
+
+TITLE = "Picking items to label"
+SIZE, LARGEST = 100, 1000
+# A larger project offers this many, which the model reads in a minute or two.
+POOL = 20_000
+
+
+def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE) -> dict[str, Any]:
+    """The batch has no frame, so its labels train models and are never taken for a random sample."""
+    project = Project.objects.get(pk=project_id)
+    if not (model := project.models.visible().filter(pk=model_id).first()):
+        raise UserError("The model has been deleted. Choose another, or train one.")
+    if not (batch := project.batches.filter(pk=progress.checkpoint.get("batch")).first()):
+        progress.report(TITLE)
+        taken = project.items.filter(Q(answer_count__gt=0) | Q(entries__isnull=False)).values("tweet__group_key")
+        # Group keys are hashes, so the lowest are a fair sample, and much the same one next time.
+        free = project.items.exclude(tweet__group_key__in=taken).order_by("tweet__group_key", "tweet__is_retweet", "pk")
+        pool: dict[tuple[int, int], tuple[int, int, int]] = {}
+        for group, *row in free.values_list("tweet__group_key", "pk", "tweet_id", "target_id").iterator():
+            if len(pool) == POOL:
+                break
+            pool.setdefault((group, row[2]), (row[0], row[1], row[2]))
+        if not pool:
+            raise UserError("Every tweet has an answer or is in a batch already, so there is nothing to pick.")
+        rows = np.array(list(pool.values()))
+        found = probabilities(model, rows[:, 1:], progress=progress, stage="Asking the model")
+        texts: dict[int, str] = {}
+        for ids in chunks(rows[:, 1].tolist()):
+            texts.update(Tweet.objects.filter(pk__in=ids).values_list("pk", "text"))
+        progress.report(TITLE)
+        chosen = rows[choose(found, [texts.get(pk, "") for pk in rows[:, 1].tolist()], size), 0].tolist()
+        batch = _store(project, chosen, f"Picked by {model}", progress)
+    return {"batch": batch.pk, "items": batch.entries.count()}
+
+
+@transaction.atomic
+def _store(project: Project, item_ids: list[int], name: str, progress: Progress) -> Batch:
+    batch = batch_of_items(project, item_ids, name=name)
+    progress.save_checkpoint(batch=batch.pk)
+    return batch

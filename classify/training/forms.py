@@ -1,0 +1,82 @@
+"""The ways to add a model on the Models page. Each form starts its own job."""
+
+from typing import Any
+
+from django import forms
+
+from annotate.models import Project
+from classify import encoder
+from classify.models import CHECKPOINT
+from classify.training import train, transfer
+from classify.training.kinds import DEFAULT_KIND, KINDS
+from classify.training.lexicons import store_uploaded_lexicon
+from jobs import running
+
+LONGEST_NAME = 500
+
+
+class TrainForm(forms.Form):
+    kind = forms.ChoiceField(required=False, choices=[(name, name) for name, kind in KINDS.items() if kind.learns])
+    encoder = forms.CharField(
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="A name on the Hugging Face Hub, or a folder on the server. "
+        f"For other languages than English, try {encoder.MULTILINGUAL}.",
+    )
+    lexicon = forms.FileField(
+        required=False,
+        help_text="In place of VADER's word list: the General Inquirer as CSV, or the MPQA subjectivity clues.",
+    )
+    seed = forms.IntegerField(
+        required=False,
+        initial=0,
+        min_value=0,
+        max_value=train.LARGEST_SEED,
+        help_text="The same labels and seed give the same model.",
+    )
+
+    def kinds(self) -> list[dict[str, Any]]:
+        chosen = self["kind"].value() or DEFAULT_KIND
+        return [
+            {"name": name, "summary": kind.summary, "missing": kind.what_is_missing(), "is_chosen": name == chosen}
+            for name, kind in KINDS.items()
+            if kind.learns
+        ]
+
+    def start(self, project: Project) -> None:
+        given = self.cleaned_data
+        train.trainable_data(project, kind := given["kind"] or DEFAULT_KIND)
+        lexicon = store_uploaded_lexicon(project, given["lexicon"]) if given["lexicon"] else ""
+        arguments = {"kind": kind, "seed": given["seed"] or 0, "settings": {"encoder": given["encoder"]}}
+        running.start(train.train, project.pk, train.TITLE, project_id=project.pk, lexicon=lexicon, **arguments)
+
+
+class CheckpointForm(forms.Form):
+    checkpoint = forms.CharField(
+        max_length=LONGEST_NAME,
+        widget=forms.TextInput({"placeholder": "facebook/bart-large-mnli"}),
+        help_text="A target-sentiment or entailment classifier: its name on the Hugging Face Hub, or a folder on the "
+        "server. None of its own code is run.",
+    )
+    classes = forms.CharField(
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="Only if its classes have no names: what they mean, in its order, as in “negative, neutral, positive”.",
+    )
+
+    def start(self, project: Project) -> None:
+        arguments = {"project_id": project.pk, "kind": CHECKPOINT, "settings": self.cleaned_data}
+        running.start(train.train, project.pk, transfer.TITLE, **arguments)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="Model file",
+        widget=forms.FileInput({"accept": ".zip"}),
+        help_text="As downloaded from a model's page, in any project or installation.",
+    )
+
+    def start(self, project: Project) -> None:
+        upload = self.cleaned_data["file"]
+        arguments = {"project_id": project.pk, "key": transfer.store_upload(project, upload), "name": upload.name}
+        running.start(transfer.add_upload, project.pk, transfer.TITLE, **arguments)
