@@ -16,7 +16,7 @@ register = template.Library()
 @register.inclusion_tag("words/legend.html", takes_context=True)
 def underline(context: template.Context, rows: Tweet | Iterable[Any], path: str = "tweet") -> dict[str, Any]:
     """Underline the words of one tweet, or of each row's, further down the page, and say here what found them."""
-    tweets = [rows] if isinstance(rows, Tweet) else list(map(attrgetter(path), rows or ()))
+    tweets = [rows] if isinstance(rows, Tweet) else list(filter(None, map(attrgetter(path), rows or ())))
     return {"model": attach_words(tweets), "project": context["project"]}
 
 
