@@ -5,19 +5,28 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 from django.db.models import Q
+from django.urls import reverse
 
 from annotate.bulk import chunks
 from annotate.labelling.batches import batch_of_items
 from annotate.models import Batch, Project, Tweet
 from classify.active.choosing import choose
 from classify.training.predicting import probabilities
+from jobs import running
 from jobs.errors import UserError
+from jobs.models import Job
 from jobs.progress import Progress
 
 TITLE = "Picking items to label"
 SIZE, LARGEST = 100, 1000
 # A larger project offers this many, which the model reads in a minute or two.
 POOL = 20_000
+
+
+def start_picking(model: Model, size: int) -> Job:
+    next_url = reverse("batches", args=[model.project.slug])
+    arguments = {"project_id": model.project_id, "model_id": model.pk, "size": size}
+    return running.start(pick, model.project_id, TITLE, next_url=next_url, **arguments)
 
 
 def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE) -> dict[str, Any]:

@@ -2,13 +2,11 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
 from annotate.models import Project, Role
 from classify.active import picking
-from jobs import running
 
 
 class PickForm(forms.Form):
@@ -21,8 +19,5 @@ def pick(request: MemberRequest, project: Project, model_id: int) -> HttpRespons
     model, form = get_object_or_404(project.models.visible(), pk=model_id), PickForm(request.POST)
     if not form.is_valid():
         raise BadRequest(f"A picked batch has from 1 to {picking.LARGEST:,} items.")
-    arguments = {"project_id": project.pk, "model_id": model.pk, "size": form.cleaned_data["size"] or picking.SIZE}
-    job = running.start(
-        picking.pick, project.pk, picking.TITLE, next_url=reverse("batches", args=[project.slug]), **arguments
-    )
+    job = picking.start_picking(model, form.cleaned_data["size"] or picking.SIZE)
     return redirect("job", project.slug, job.pk)

@@ -6,13 +6,9 @@ from django import forms
 
 from annotate.models import Project
 from classify import encoder
-from classify.models import CHECKPOINT
-from classify.training import train, transfer
+from classify.training import train
 from classify.training.kinds import DEFAULT_KIND, KINDS
-from classify.training.lexicons import store_uploaded_lexicon
-from jobs import running
-
-LONGEST_NAME = 500
+from classify.training.starting import LONGEST_NAME, start_checkpoint, start_training, start_upload
 
 
 class TrainForm(forms.Form):
@@ -45,10 +41,7 @@ class TrainForm(forms.Form):
 
     def start(self, project: Project) -> None:
         given = self.cleaned_data
-        train.trainable_data(project, kind := given["kind"] or DEFAULT_KIND)
-        lexicon = store_uploaded_lexicon(project, given["lexicon"]) if given["lexicon"] else ""
-        arguments = {"kind": kind, "seed": given["seed"] or 0, "settings": {"encoder": given["encoder"]}}
-        running.start(train.train, project.pk, train.TITLE, project_id=project.pk, lexicon=lexicon, **arguments)
+        start_training(project, given["kind"] or DEFAULT_KIND, given["seed"] or 0, given["encoder"], given["lexicon"])
 
 
 class CheckpointForm(forms.Form):
@@ -65,8 +58,7 @@ class CheckpointForm(forms.Form):
     )
 
     def start(self, project: Project) -> None:
-        arguments = {"project_id": project.pk, "kind": CHECKPOINT, "settings": self.cleaned_data}
-        running.start(train.train, project.pk, transfer.TITLE, **arguments)
+        start_checkpoint(project, **self.cleaned_data)
 
 
 class UploadForm(forms.Form):
@@ -77,6 +69,4 @@ class UploadForm(forms.Form):
     )
 
     def start(self, project: Project) -> None:
-        upload = self.cleaned_data["file"]
-        arguments = {"project_id": project.pk, "key": transfer.store_upload(project, upload), "name": upload.name}
-        running.start(transfer.add_upload, project.pk, transfer.TITLE, **arguments)
+        start_upload(project, self.cleaned_data["file"])

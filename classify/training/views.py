@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 from annotate.access import MemberRequest, for_members
 from annotate.labels import SENTIMENTS
 from annotate.models import Project, Role
-from classify.training import comparing, publishing, transfer
+from classify.training import starting, transfer
 from classify.training.describing import methods
 from classify.training.forms import CheckpointForm, TrainForm, UploadForm
-from classify.training.overview import model_jobs, overview
+from classify.training.overview import overview
 from classify.training.predicting import language_warning
-from jobs import running
 from jobs.errors import UserError
 
 FORMS: dict[str, type[TrainForm | CheckpointForm | UploadForm]] = {
@@ -43,7 +42,7 @@ def models(request: MemberRequest, project: Project, posted: str = "train") -> H
 @for_members(Role.OWNER)
 @require_POST
 def compare(request: MemberRequest, project: Project) -> HttpResponse:
-    running.start(comparing.compare_models, project.pk, comparing.TITLE, project_id=project.pk)
+    starting.start_comparing(project)
     return redirect("models", project.slug)
 
 
@@ -70,9 +69,9 @@ def model(request: MemberRequest, project: Project, model_id: int) -> HttpRespon
 @require_POST
 def delete_model(request: MemberRequest, project: Project, model_id: int) -> HttpResponse:
     shown = get_object_or_404(project.models.visible(), pk=model_id)
-    if model_jobs(project).unfinished().exists():
-        messages.error(request, f"{shown} cannot be deleted while a model is being trained or run.")
-    else:
-        publishing.delete_model(shown)
+    try:
+        starting.start_deleting(shown)
         messages.success(request, f"{shown} and its runs were deleted.")
+    except UserError as error:
+        messages.error(request, str(error))
     return redirect("models", project.slug)
