@@ -11,6 +11,7 @@ from annotate.bulk import chunks
 from annotate.labelling.batches import batch_of_items
 from annotate.models import Batch, Project, Tweet
 from classify.active.choosing import choose
+from classify.models import Model
 from classify.training.predicting import probabilities
 from jobs import running
 from jobs.errors import UserError

@@ -54,7 +54,7 @@ class CheckpointForm(forms.Form):
     classes = forms.CharField(
         required=False,
         max_length=LONGEST_NAME,
-        help_text="Only if its classes have no names: what they mean, in its order, as in “negative, neutral, positive”.",
+        help_text="Only if its classes have no names: what they mean, in order, as in “negative, neutral, positive”.",
     )
 
     def start(self, project: Project) -> None:

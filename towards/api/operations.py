@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from inspect import getdoc
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -25,7 +26,7 @@ from rest_framework.views import APIView
 
 from annotate.access import membership_of, public_address, require_role
 from annotate.models import Membership, Project, Role
-from annotate.paging import page_by_key
+from annotate.paging import Page, page_by_key
 from towards.api.errors import ERRORS, ErrorSerializer, respond_to
 from towards.api.fields import Input
 from towards.api.reading import StrictJSONParser, TokenAuthentication
@@ -56,9 +57,15 @@ class Call:
         """Arguments for `filter`, from the lookup of each parameter that the query may have."""
         return {lookup: self.query[name] for name, lookup in lookups.items() if name in self.query}
 
+    @property
+    def place(self) -> QueryDict:
+        """The cursor, as annotate.paging takes it."""
+        return QueryDict(urlencode({"after": self.query.get("cursor", "")}))
+
     def page(self, rows: QuerySet[Any], *order: str) -> dict[str, Any]:
-        (place := QueryDict(mutable=True))["after"] = self.query.get("cursor", "")
-        page = page_by_key(rows, place, order or ("pk",), self.query["limit"])
+        return self.listing(page_by_key(rows, self.place, order or ("pk",), self.query["limit"]))
+
+    def listing(self, page: Page[Any]) -> dict[str, Any]:
         return {"results": page.rows, "next": self.address_at(page.after) if page.after else None}
 
     def address_at(self, cursor: object) -> str:
@@ -140,6 +147,7 @@ class AnyAccept(DefaultContentNegotiation):
 
 class Endpoint(APIView):
     authentication_classes = [TokenAuthentication]
+    permission_classes: list[Any] = []  # Each operation checks its own role.
     renderer_classes = [JSONRenderer]
     content_negotiation_class = AnyAccept
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]

@@ -23,6 +23,7 @@ from towards.api.subjects import (
     runs,
     shares,
     targets,
+    words,
 )
 
 # In the order of a study, which the reference follows.
@@ -67,6 +68,8 @@ IN_PROJECT = [
     route("decisions/", get=adjudication.list_decisions, post=adjudication.decide_item),
     route("models/", get=models.list_models),
     route("models/<int:model_id>/", get=models.get_model),
+    route("word-model/", get=words.get_word_model, post=words.train_word_model, delete=words.delete_word_model),
+    route("word-model/find/", post=words.find_words),
     route("runs/", get=runs.list_runs, post=runs.start_run),
     route("runs/<int:run_id>/", get=runs.get_run),
     route("runs/<int:run_id>/predictions/", get=runs.list_predictions),

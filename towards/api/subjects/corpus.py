@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework.serializers import (
     BooleanField,
@@ -90,9 +90,14 @@ class Erasure(Input):
 def list_tweets(call: Call) -> dict[str, Any]:
     """List or search the tweets."""
     search = CorpusFilter(call.project, call.query)
-    tweets = call.project.tweets.all() if "id" in call.query and not search.chosen else search.tweets()
-    items = Prefetch("items", Item.objects.select_related("target").order_by("pk"))
-    return call.page(tweets.filter(**call.given(id="post_id")).prefetch_related(items))
+    if "id" in call.query:
+        tweets = search.tweets() if search.chosen else call.project.tweets
+        page = call.page(tweets.filter(post_id=call.query["id"]))
+    else:
+        page = call.listing(search.page(call.place, call.query["limit"]))
+    items = Item.objects.select_related("target").order_by("pk")
+    prefetch_related_objects(page["results"], Prefetch("items", items))
+    return page
 
 
 @operation(Role.ADJUDICATOR, query=ItemQuery, gives=page_of(ItemSerializer))

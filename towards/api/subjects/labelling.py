@@ -23,7 +23,7 @@ from annotate.labelling.actions import ANSWER, SKIP, UNDO, Action, perform
 from annotate.labelling.exchange import MAX_MARKED_WORDS, MAX_NOTE_LENGTH
 from annotate.labelling.guidelines import current_guideline
 from annotate.labels import SENTIMENTS
-from annotate.models import Judgment, Role
+from annotate.models import Judgment, Lease, Role
 from annotate.words import word_spans
 from towards.api.fields import (
     IdField,
@@ -145,7 +145,7 @@ def skip_item(call: Call, item_id: int) -> None:
 
     It goes to someone else. You can still answer it.
     """
-    get_object_or_404(annotator_for(call.project, call.user).leases, item=item_id)
+    get_object_or_404(Lease, item=item_id, annotator__project=call.project, annotator__user=call.user)
     _perform(call, Action(SKIP, uuid4(), item_id, **call.body))
 
 

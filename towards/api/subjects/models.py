@@ -61,7 +61,7 @@ class ModelSerializer(Serializer):
 
 class Training(Input):
     seed = IntegerField(default=0, min_value=0, max_value=2**32 - 1, help_text="The same seed gives the same model.")
-    lexicon = FileField(default=None, help_text="The General Inquirer as CSV, or the MPQA clues. Needs multipart.")
+    lexicon = FileField(required=False, help_text="The General Inquirer as CSV, or the MPQA clues. Needs multipart.")
 
 
 class NewModel(Training):
