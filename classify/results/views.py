@@ -150,7 +150,9 @@ class _DrawForm(forms.Form):
 
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
-        self.fields["target"] = forms.ModelMultipleChoiceField(project.targets.all(), required=False)
+        self.fields["target"] = forms.TypedMultipleChoiceField(
+            coerce=int, choices=project.targets.values_list("pk", "name"), required=False
+        )
 
 
 @for_members(Role.OWNER)
@@ -160,7 +162,7 @@ def draw(request: MemberRequest, project: Project) -> HttpResponse:
     try:
         if not form.is_valid():
             raise UserError(f"A sample needs a size from 1 to {MAX_SIZE:,}, and targets of this project.")
-        target_ids = [target.pk for target in form.cleaned_data["target"]]
+        target_ids = form.cleaned_data["target"]
         size = form.cleaned_data["size"]
         batch = draw_random(project, size, target_ids=target_ids, stratify_by=BY_TARGET if target_ids else "")
     except UserError as error:
