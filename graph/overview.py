@@ -32,7 +32,7 @@ def overview(project: Project, chosen: ChangeFilter) -> dict[str, Any]:
         "matrix": _matrix(chosen),
         "bearings": [
             (r, [_favoured(row) for row in summary.bearings[r.key]])
-            for r in Relation
+            for r in sorted(Relation, key=lambda relation: relation.family)
             if r.key in summary.bearings and not r.crosses_targets
         ],
         "targets": project.targets.filter(pk__in={row[0] for row in summary.totals}).order_by("key"),

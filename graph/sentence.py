@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from graph.neighbourhood import Neighbourhood, Post
-from graph.relaxation.relations import Family, Relation
+from graph.relaxation.relations import SAME_AUTHOR, Family, Relation
 
 NUMBERS = ("no", "a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # For one neighbour, and for several.
@@ -19,6 +19,7 @@ PHRASES = {
     Relation.QUOTE: ("a tweet that quotes it", "{} tweets that quote it"),
     Relation.TAG: ("a tweet that shares {}", "{} tweets that share {}"),
 }
+ALIKE = dict.fromkeys(SAME_AUTHOR, Relation.AUTHOR) | dict.fromkeys(Family.TAG.relations, Relation.TAG)
 
 
 def headline(around: Neighbourhood) -> str:
@@ -35,7 +36,7 @@ def headline(around: Neighbourhood) -> str:
     ties, first, kind = np.unique(found.relations[found.causes], return_index=True, return_inverse=True)
     for tie in sorted(range(len(ties)), key=first.__getitem__):
         relation = found.relations_of(found.causes[first[tie]])[0]
-        relation = Relation.TAG if relation.family == Family.TAG else relation
+        relation = ALIKE.get(relation, relation)
         causes.setdefault(relation, []).extend(found.neighbours[found.causes[kind == tie]].tolist())
     *others, last = [_phrase(around, relation, nodes) for relation, nodes in causes.items()]
     return f"{around.old.capitalize()} became {new} because of {', '.join(others)}{' and ' * bool(others)}{last}."

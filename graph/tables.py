@@ -11,12 +11,12 @@ from classify.jiang.tables import Cell, Table
 from classify.linguistics.lexicons import Lexicon
 from graph.relaxation.estimator import Relaxation
 from graph.relaxation.evidence import UNLABELLED
-from graph.relaxation.relations import LEARNED, PRODUCT, Family, Relation
+from graph.relaxation.relations import LEARNED, PRODUCT, SAME_AUTHOR, Family, Relation
 from graph.study import Study
 
 # Each row: its relations, and the paper's coverage and accuracy.
 ROWS: dict[str, tuple[list[Relation], Cell, Cell]] = {
-    "Published by the same person": ([Relation.AUTHOR], 0.416, 0.678),
+    "Published by the same person": (list(SAME_AUTHOR), 0.416, 0.678),
     "Retweet": (Family.RETWEET.relations, 0.230, 0.660),
     "Reply or quote": (Family.REPLY.relations + Family.QUOTE.relations, 0.210, 0.670),
     "All": ([relation for relation in Relation if relation.in_paper], 0.662, 0.683),

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from graph.relaxation.bearings import Bearings, Learned, Pooled, Product
 from graph.relaxation.evidence import NO_FOLD, Evidence
 from graph.relaxation.links import Graph
-from graph.relaxation.relations import LEARNED, METHODS, PRODUCT, Family, Relation
+from graph.relaxation.relations import LEARNED, METHODS, PRODUCT, SAME_AUTHOR, Family, Relation
 from graph.relaxation.rounds import Pass, relax
 from graph.relaxation.sample import Sample, Sampler
 from graph.relaxation.strength import FEWEST_CASES, RETWEET_SHARE, Choice, choose
@@ -40,14 +41,12 @@ class Relaxation:
         if not 0 <= self.damping < 1 or self.max_iter < 1:
             raise ValueError("The damping must be at least 0 and under 1, and max_iter at least 1.")
         relations = [r for r in self.relations if r in graph.links and (r.in_paper or self.method == LEARNED)]
-        sampler = Sampler(graph, evidence, relations)
-        if self.method == PRODUCT:
-            self.choices_ = {fold: _count(sampler.without(fold), start or {}) for fold in evidence.passes}
-        else:
-            trusted = _trusted_without_labels(sampler)
-            # Sides are particular to a corpus's targets, so its own texts know them better than any other corpus.
-            trusted |= {r: bearing for r, bearing in (start or {}).items() if not (r.crosses_targets and r in trusted)}
-            self.choices_ = {fold: choose(sampler.without(fold), trusted) for fold in evidence.passes}
+        sampler, start = Sampler(graph, evidence, relations), _with_or_without_times(start or {})
+        # The regressions are small and many. On a busy machine, BLAS's threads make them tens of times slower.
+        with threadpool_limits(1, "blas"):
+            choice = _count if self.method == PRODUCT else choose
+            trusted = start if self.method == PRODUCT else _trusted(sampler, start)
+            self.choices_ = {fold: choice(sampler.without(fold), trusted) for fold in evidence.passes}
         return self
 
     @property
@@ -72,8 +71,14 @@ class Relaxation:
         return probabilities[: graph.n_items]
 
 
-def _trusted_without_labels(sampler: Sampler) -> Bearings:
-    """Tags and threads are not judged by texts alone: their tweets share words, whatever they think."""
+def _with_or_without_times(start: Bearings) -> Bearings:
+    """What a corpus with times taught about authors must serve one without, and the other way round."""
+    known = [start[relation] for relation in SAME_AUTHOR if relation in start]
+    return dict.fromkeys(SAME_AUTHOR, known[0]) | start if known else start
+
+
+def _trusted(sampler: Sampler, start: Bearings) -> Bearings:
+    """Before any label is seen. Tags and threads are not judged by texts: they share words, whatever they think."""
     by_author = [relation for relation in sampler.relations if relation.family == Family.AUTHOR]
     trusted = choose(sampler.by_text_alone(by_author), {}, PROOF_WITHOUT_LABELS).bearings
     if retweets := sampler.graph.links.get(Relation.RETWEET):
@@ -81,7 +86,8 @@ def _trusted_without_labels(sampler: Sampler) -> Bearings:
         differ = said[retweets.receivers] != said[retweets.senders]
         if differ.sum() < 2 * FEWEST_CASES or differ.mean() < MOST_RETWEETS_DIFFERING:
             trusted[Relation.RETWEET] = Pooled(RETWEET_SHARE)
-    return trusted
+    # Sides are particular to a corpus's targets, so its own texts know them better than any other corpus.
+    return trusted | {r: bearing for r, bearing in start.items() if not (r.crosses_targets and r in trusted)}
 
 
 def _count(sample: Sample, start: Bearings) -> Choice:

@@ -9,7 +9,7 @@ from graph.relaxation.bearings import Bearing, Learned, Push, unordered_pairs
 from graph.relaxation.evidence import FLOOR, certain, softmax
 from graph.relaxation.links import distinct
 from graph.relaxation.record import Record
-from graph.relaxation.relations import Relation
+from graph.relaxation.relations import SAME_AUTHOR, Relation
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Explanation:
     def relations_of(self, place: int) -> list[Relation]:
         """The closest tie first."""
         found = [relation for relation in Relation if self.relations[place] >> relation & 1]
-        return sorted(found, key=lambda relation: (not relation.in_paper, relation == Relation.AUTHOR))
+        return sorted(found, key=lambda relation: (not relation.in_paper, relation in SAME_AUTHOR))
 
 
 @dataclass

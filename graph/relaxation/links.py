@@ -157,8 +157,13 @@ def _by_author(tweets: Tweets, tweet: np.ndarray, target: np.ndarray) -> dict[Re
     authors, targets_each = np.unique(distinct(keys) >> 32, return_counts=True)
     varied = known[np.isin(author[known], authors[targets_each > 1])]
     elsewhere = Links.of(_nearest(varied, author[varied], time, group, NEAREST_BY_AUTHOR))
+    same = Links.of(_nearest(known, keys, time, group, NEAREST_BY_AUTHOR))
+    gap = time[same.senders] - time[same.receivers]
+    earlier, later = gap < 0, gap > 0
     return {
-        Relation.AUTHOR: Links.of(_nearest(known, keys, time, group, NEAREST_BY_AUTHOR)),
+        Relation.AUTHOR: same.where(~earlier & ~later),
+        Relation.AUTHOR_EARLIER: same.where(earlier),
+        Relation.AUTHOR_LATER: same.where(later),
         Relation.AUTHOR_OTHER_TARGET: elsewhere.where(target[elsewhere.receivers] != target[elsewhere.senders]),
     }
 

@@ -5,7 +5,7 @@ from scipy import optimize, sparse
 
 from graph.relaxation.bearings import POLARITY, Bearings, Learned
 from graph.relaxation.evidence import FLOOR, softmax
-from graph.relaxation.relations import Relation
+from graph.relaxation.relations import SAME_AUTHOR, Relation
 from graph.relaxation.sample import Sample
 
 # How far each kind of weight is expected to stray from its starting point. Agreement or disagreement in polarity and
@@ -18,6 +18,8 @@ SHAPES = np.stack(
         *np.diag([SPREAD_OF_CELL] * 9 + [SPREAD_OF_PRESENCE] * 3),
     ]
 )
+# The correlation expected between the weights of an author's earlier and later tweets, so that few labels teach both.
+LIKENESS = 0.6
 
 
 class Regression:
@@ -29,6 +31,8 @@ class Regression:
         self.surprises = np.hstack(
             [np.empty((n_cases, 0)), *(sample.heard[r].surprises(n_cases) for r in self.relations)]
         )
+        alike = np.isin(self.relations, SAME_AUTHOR)
+        self.sharing = np.linalg.cholesky(np.maximum(LIKENESS * np.outer(alike, alike), np.eye(len(alike))))
         self.start = np.zeros((len(self.relations), 4, 3))
         blocks, pairs, sides = [sparse.csr_array((n_cases, 0))], [np.empty(0, np.int64)], [np.empty(0)]
         for place, relation in enumerate(self.relations):
@@ -54,7 +58,7 @@ class Regression:
             matrices, sides = self._unpack(weights)
             predicted = softmax(scores + surprises @ matrices.reshape(-1, 3) + np.outer(polarities @ sides, POLARITY))
             error = predicted - truth
-            of_shapes = (surprises.T @ error).reshape(-1, 12) @ SHAPES.T
+            of_shapes = self.sharing.T @ (surprises.T @ error).reshape(-1, 12) @ SHAPES.T
             gradient = np.append(of_shapes, SPREAD_OF_SIDE * (error @ POLARITY) @ polarities)
             return weights @ weights / 2 - np.vdot(truth, np.log(predicted + FLOOR**2)), gradient + weights
 
@@ -78,5 +82,5 @@ class Regression:
 
     def _unpack(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shapes, sides = np.split(weights, [len(self.relations) * len(SHAPES)])
-        matrices = (shapes.reshape(-1, len(SHAPES)) @ SHAPES).reshape(-1, 4, 3)
+        matrices = (self.sharing @ shapes.reshape(-1, len(SHAPES)) @ SHAPES).reshape(-1, 4, 3)
         return self.start + matrices, self.start_sides + SPREAD_OF_SIDE * sides

@@ -28,7 +28,7 @@ class Family(IntEnum):
 class Relation(IntEnum):
     """What the neighbour is to the tweet. Each direction is a relation of its own, with its own weights."""
 
-    AUTHOR = 0
+    AUTHOR = 0  # where a time is missing, or both are the same
     AUTHOR_OTHER_TARGET = 1
     RETWEET = 2
     REPLIED_TO = 3
@@ -37,6 +37,8 @@ class Relation(IntEnum):
     QUOTE = 6
     TAG = 7
     TAG_OTHER_TARGET = 8
+    AUTHOR_EARLIER = 9
+    AUTHOR_LATER = 10
 
     @property
     def key(self) -> str:
@@ -44,7 +46,7 @@ class Relation(IntEnum):
 
     @property
     def family(self) -> Family:
-        return Family((0, 0, 1, 2, 2, 3, 3, 4, 4)[self])
+        return Family((0, 0, 1, 2, 2, 3, 3, 4, 4, 0, 0)[self])
 
     @property
     def heading(self) -> str:
@@ -58,6 +60,8 @@ class Relation(IntEnum):
             "A quote of it",
             "Shared tag",
             "Shared tag, another target",
+            "Same author, earlier",
+            "Same author, later",
         )[self]
 
     @property
@@ -69,6 +73,9 @@ class Relation(IntEnum):
         """Quotes count: in 2011 a quote was a retweet with a comment."""
         return self.family != Family.TAG and not self.crosses_targets
 
+
+# The paper's one relation, told apart by order: thanks follow a complaint more often than they lead to one.
+SAME_AUTHOR = (Relation.AUTHOR, Relation.AUTHOR_EARLIER, Relation.AUTHOR_LATER)
 
 LEARNED, PRODUCT = "learned", "product"
 METHODS = (LEARNED, PRODUCT)

@@ -14,7 +14,9 @@ STRENGTHS = (0.25, 0.5, 0.75, 1.0, 1.25)
 RETWEET_SHARE = 0.5
 # In standard errors of the gain in log-likelihood: what a family must show to be let in, and what puts out a family
 # that there was already reason to trust.
-PROOF, DISPROOF = 1.5, -1.0
+PROOF, DISPROOF = 2.0, -1.0
+# A retweet is held out with its original, so no held-out case shows what the link is for: passing on a human label.
+DISPROOF_OF_RETWEETS = -3.0
 # Fewer linked cases than this prove nothing, however well they agree.
 FEWEST_CASES = 10
 
@@ -42,7 +44,8 @@ def choose(sample: Sample, start: Bearings, proof: float = PROOF) -> Choice:
     strengths, scores = {}, sample.scores
     for family in sorted(pushes):
         gains = _Gains(sample, scores, pushes[family])
-        strengths[family] = gains.unless_disproved() if family in trusted else gains.if_proved(proof)
+        disproof = DISPROOF_OF_RETWEETS if family == Family.RETWEET else DISPROOF
+        strengths[family] = gains.unless_disproved(disproof) if family in trusted else gains.if_proved(proof)
         scores = scores + strengths[family] * pushes[family]
     return Choice(
         {
@@ -76,7 +79,7 @@ class _Gains:
     def if_proved(self, proof: float) -> float:
         return self.best if self.lead(self.best, 0) > proof else 0.0
 
-    def unless_disproved(self) -> float:
-        if self.lead(1, self.best) > DISPROOF:
+    def unless_disproved(self, disproof: float) -> float:
+        if self.lead(1, self.best) > disproof:
             return 1.0
         return self.if_proved(-DISPROOF)

@@ -39,7 +39,7 @@ def trained(project):
     for label in WORDINGS:
         for number in range(5):
             add_author(project, f"{label[:3]}{number}", label)
-    command("train", project.name)
+    command("train", project.name, "--model", "paper")
     return project
 
 

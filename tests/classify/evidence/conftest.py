@@ -23,7 +23,7 @@ def labelled(project):
 @pytest.fixture
 def train(project):
     def newest_model():
-        call_command("train", project.name)
+        call_command("train", project.name, "--model", "paper")
         return project.models.visible().first()
 
     return newest_model

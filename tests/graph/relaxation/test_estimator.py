@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from graph.relaxation.estimator import Relaxation
-from graph.relaxation.evidence import Evidence
+from graph.relaxation.evidence import Evidence, softmax
 from graph.relaxation.links import build_graph
-from graph.relaxation.relations import PRODUCT, Family
-from tests.graph.worlds import PRIOR, bare_tweets, guessed, loyal_authors, one_target, shuffled, tangle
+from graph.relaxation.relations import PRODUCT, Family, Relation
+from tests.graph.worlds import PRIOR, bare_tweets, guessed, loyal_authors, loyal_views, one_target, shuffled, tangle
 
 
 def relaxed(graph, evidence, method="learned", start=None):
@@ -66,6 +66,28 @@ def test_what_one_corpus_taught_serves_another_without_labels():
     assert gain(graph, unlabelled, truth, start=taught) > 0.05
 
 
+@pytest.mark.parametrize("timed_teacher", [True, False])
+def test_what_was_learned_of_authors_serves_with_or_without_times(timed_teacher):
+    def authors(count, timed):
+        author, truth = loyal_views(count)
+        return one_target(bare_tweets(count, author=author, time=np.arange(count) * (1 if timed else np.nan))), truth
+
+    graph, truth = authors(2000, timed_teacher)
+    taught = Relaxation().fit(graph, guessed(truth)).transferable_
+    graph, truth = authors(8, not timed_teacher)
+    evidence = guessed(truth, 0)
+    assert (relaxed(graph, evidence) == evidence.text).all()
+    assert (relaxed(graph, evidence, start=taught) != evidence.text).any()
+
+
+def test_an_earlier_tweet_may_bear_otherwise_than_a_later_one():
+    first = np.random.default_rng(0).integers(3, size=1000)
+    graph = one_target(bare_tweets(2000, author=np.arange(2000) % 1000, time=np.arange(2000.0)))
+    truth = np.append(first, (first + 1) % 3)
+    untimed = one_target(bare_tweets(2000, author=np.arange(2000) % 1000))
+    assert gain(graph, guessed(truth), truth) > gain(untimed, guessed(truth), truth) + 0.03
+
+
 def test_labels_overrule_what_another_corpus_taught():
     graph, truth = contrary_replies()
     taught, evidence = Relaxation().fit(graph, guessed(truth)).transferable_, guessed(truth, seed=1)
@@ -99,10 +121,22 @@ def test_a_label_passes_to_a_retweet_but_never_comes_back_from_it():
     assert after[[0, 2]] == pytest.approx(text[[0, 2]], abs=1e-6)
 
 
+def test_retweets_stay_in_use_when_their_texts_add_nothing():
+    """Held out together, a pair shows only noise. The link must stay, for the retweets that have no label."""
+    pairs = np.arange(120) % 60
+    graph = one_target(bare_tweets(120, retweet_of=np.append(np.full(60, -1), pairs[:60]), group=pairs))
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        once = guessed(random.choice(3, size=60, p=PRIOR), seed=seed)
+        text = softmax(np.log(once.text[pairs]) + random.normal(scale=0.05, size=(120, 3)))
+        evidence = Evidence(text, np.append(np.full(60, -1), once.labels), np.append(np.full(60, -1), once.folds))
+        assert (relaxed(graph, evidence)[:60].argmax(axis=1) == once.labels).all()
+
+
 @pytest.mark.parametrize("method", ["learned", PRODUCT])
 @pytest.mark.parametrize("count", [1, 2, 7, 60])
 def test_any_small_graph_gives_probabilities(method, count):
-    graph, evidence, _ = tangle(count, 9 * count, count)
+    graph, evidence, _ = tangle(count, len(Relation) * count, count)
     evidence.text[0] = [1, 0, 0]
     assert relaxed(graph, evidence, method).sum(axis=1) == pytest.approx(1, abs=1e-5)
 
@@ -115,4 +149,4 @@ def test_strength_is_reported_by_family():
 @pytest.mark.parametrize("settings", [{"method": "sum"}, {"damping": 1}, {"max_iter": 0}])
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(ValueError, match="must be"):
-        Relaxation(**settings).fit(*tangle(5, 9, 0)[:2])
+        Relaxation(**settings).fit(*tangle(5, 30, 0)[:2])

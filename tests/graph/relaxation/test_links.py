@@ -33,7 +33,7 @@ def both_ways(*pairs):
 def test_an_author_is_linked_within_a_week_either_way():
     times = {"a": NOON, "b": NOON + timedelta(days=7), "c": NOON + timedelta(days=14, seconds=1)}
     posts = [Post(key, "", "Ana", time) for key, time in times.items()] + [Post("d", "", "ben", NOON)]
-    assert links_of(posts) == {Relation.AUTHOR: both_ways(("a", "b"))}
+    assert links_of(posts) == {Relation.AUTHOR_LATER: {("a", "b")}, Relation.AUTHOR_EARLIER: {("b", "a")}}
 
 
 def test_without_times_an_author_is_linked_however_the_name_is_written_and_nobody_is_no_author():
@@ -44,9 +44,9 @@ def test_without_times_an_author_is_linked_however_the_name_is_written_and_nobod
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 100)), min_size=1, max_size=80))
 def test_each_item_hears_its_authors_twenty_nearest(rows):
     author, time = np.array(rows).T * [[1], [WEEK / 60]]
-    links = one_target(bare_tweets(len(rows), author=author.astype(int), time=time)).links.get(Relation.AUTHOR)
+    links = one_target(bare_tweets(len(rows), author=author.astype(int), time=time)).links.values()
     for node in range(len(rows)):
-        heard = links.senders_to(node) if links else np.empty(0, int)
+        heard = np.array([sender for found in links for sender in found.senders_to(node)], int)
         gaps = np.delete(np.where(author == author[node], abs(time - time[node]), np.inf), node)
         assert sorted(abs(time[heard] - time[node])) == sorted(gaps[gaps <= WEEK])[:20]
         assert node not in heard
@@ -56,7 +56,7 @@ def test_each_item_hears_its_authors_twenty_nearest(rows):
 
 def test_a_prolific_author_and_a_viral_tweet_make_links_in_proportion():
     busy = one_target(bare_tweets(20_000, author=np.zeros(20_000, int), time=np.arange(20_000.0)))
-    assert len(busy.links[Relation.AUTHOR].senders) == 20 * 20_000
+    assert sum(len(found.senders) for found in busy.links.values()) == 20 * 20_000
     viral = one_target(bare_tweets(100_001, retweet_of=np.append(-1, np.zeros(100_000, int))))
     assert len(viral.links[Relation.RETWEET].senders) == 2 * 100_000
 
