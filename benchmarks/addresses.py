@@ -101,6 +101,7 @@ def _queries(project: Project, common_word: str) -> dict[str, dict[str, dict[str
         "agreement": {"of a target": large},
         "error-list": {"cell": {"truth": "neutral", "said": "negative"}, "slice": {"slice": "negation"}},
         "graph": {"filtered": small | {"direction": "neutral-negative"}},
+        "word-tweets": {"": {"word": "great"}},
         "results-target": {"": large},
         "results-typical": {"": large},
         "results-tweets": {"": large | {"label": "negative"}, "last page": large | {"before": 2**40}},

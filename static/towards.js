@@ -56,4 +56,10 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   toast.textContent = detail.xhr.status ? `That did not work (error ${detail.xhr.status}).` : "The server does not answer.";
 });
 
+// A table that scrolls sideways must be within reach of the keyboard.
+const overflowing = new ResizeObserver((boxes) => {
+  for (const { target } of boxes) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+htmx.onLoad((content) => content.querySelectorAll(".scroll").forEach((box) => overflowing.observe(box)));
+
 document.querySelector(".steps [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

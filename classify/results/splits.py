@@ -66,9 +66,8 @@ def period_counts(classified: Classified, target_id: int) -> dict[str, int]:
 
 
 def natural_period(counts: dict[str, int], labels: int) -> str:
-    """The finest period that is readable and, if any is, has labels enough to be corrected. "" where none divides."""
+    """The finest period that is readable and has labels enough to be corrected, or else the coarsest that divides."""
     dividing = {period: count for period, count in reversed(counts.items()) if count > 1}
-    for most in (min(labels // FEWEST_LABELS, READABLE_PERIODS), READABLE_PERIODS):
-        if fitting := [period for period, count in dividing.items() if count <= most]:
-            return max(fitting, key=dividing.__getitem__)
-    return next(iter(dividing), "")
+    most = min(labels // FEWEST_LABELS, READABLE_PERIODS) if labels else READABLE_PERIODS
+    fitting = [period for period, count in dividing.items() if count <= most]
+    return max(fitting, key=dividing.__getitem__, default=next(iter(dividing), ""))

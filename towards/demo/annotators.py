@@ -29,7 +29,7 @@ class Simulated(NamedTuple):
 
 
 TEAM = (
-    Simulated("simulated-careful", 0.1, 0.0, 0.01, 0.05, seconds=9),
-    Simulated("simulated-cautious", 0.45, 0.09, 0.01, 0.2, seconds=7),
-    Simulated("simulated-hasty", 0.25, 0.01, 0.1, 0.25, seconds=4),
+    Simulated("careful-simulated", 0.1, 0.0, 0.01, 0.05, seconds=9),
+    Simulated("shy-simulated", 0.45, 0.09, 0.01, 0.2, seconds=7),
+    Simulated("hasty-simulated", 0.25, 0.01, 0.1, 0.25, seconds=4),
 )

@@ -61,6 +61,7 @@ def test_the_period_suits_the_dates():
     ]
     assert [natural_period(period_counts(found, 1), 0) for found in spans] == ["hour", "day", "week", "month"]
     assert [natural_period(period_counts(found, 1), 150) for found in spans] == ["hour", "week", "month", "year"]
+    assert natural_period({"hour": 150, "day": 28, "week": 5, "month": 1, "year": 1}, 137) == "week"
 
 
 def test_a_column_of_ids_makes_no_groups(monkeypatch):
