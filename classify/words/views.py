@@ -3,13 +3,13 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db.models import Exists, OuterRef, Prefetch
+from django.db.models import Exists, OuterRef, Prefetch, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
-from annotate.models import Project, Role
+from annotate.models import Item, Project, Role
 from annotate.paging import page_by_key
 from classify.training.predicting import language_warning
 from classify.training.views import TrainForm
@@ -80,7 +80,9 @@ def errors(request: MemberRequest, project: Project) -> HttpResponse:
     context = {"model": (model := project.word_models.visible().first()), "filters": chosen}
     if model:
         rows = model.errors.filter(kinds__contains="{error}-{part}".format(**chosen.cleaned_data))
-        page = page_by_key(rows.select_related("tweet"), request.GET, ("-count", "-pk"))
+        first_item = Item.objects.filter(tweet=OuterRef("tweet")).order_by("pk").values("pk")[:1]
+        shown = rows.select_related("tweet").annotate(item_id=Subquery(first_item))
+        page = page_by_key(shown, request.GET, ("-count", "-pk"))
         context |= {"page": page, "count": rows.count()}
     return render(request, "words/errors.html", context)
 
