@@ -3,26 +3,23 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from classify.networks.hub import NetworkError, fetch
+from classify.networks.hub import NetworkError, config_of, digest, fetch, reported_as
 from classify.networks.sessions import Session
 
 SETTING = "TOWARDS_ENCODER"
-DEFAULT = "Xenova/all-MiniLM-L6-v2"
+DEFAULT = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-NETWORK, VOCABULARY = "onnx/model.onnx", "tokenizer.json"
+WEIGHTS, NETWORKS, VOCABULARY = "model.safetensors", ("onnx/model.onnx", "model.onnx"), "tokenizer.json"
 # Attention costs the square of a passage's length, so a long text is read in passages.
 PASSAGE_PIECES = 120
 WORD_PIECES = 8
 END_OF_LAYER = re.compile(r"/layer\.(\d+)/(?:output/LayerNorm|output_layer_norm)/")
-
-
-EncoderError = NetworkError
 
 
 def chosen() -> str:
@@ -30,31 +27,43 @@ def chosen() -> str:
     return os.environ.get(SETTING) or DEFAULT
 
 
-@cache
-def load(source: str, depth: float = 1.0) -> "Encoder":
-    """`depth` is the share of the layers to run."""
+def is_set() -> bool:
+    return chosen() != DEFAULT
+
+
+@lru_cache(maxsize=3)
+def load(source: str, depth: float = 1.0, in_8_bits: bool = False) -> "Encoder":
+    """`depth` is the share of the layers to run. Only a BERT or a RoBERTa can be run in 8 bits, which is faster."""
     try:
-        return Encoder(fetch(source, NETWORK), fetch(source, VOCABULARY), depth)
+        return Encoder(source, depth, in_8_bits)
     except NetworkError as error:
         raise NetworkError(f"{error} Check the network, or set {SETTING} to a folder with an encoder.") from error
 
 
 class Encoder:
-    def __init__(self, network: Path, vocabulary: Path, depth: float) -> None:
+    def __init__(self, source: str, depth: float, in_8_bits: bool) -> None:
+        from safetensors.numpy import load_file
         from tokenizers import Tokenizer
 
-        try:
-            self._session = Session(_lower_layers(network, depth))
-            self._tokenizer = Tokenizer.from_file(str(vocabulary))
+        from classify.networks import bert
+
+        config = config_of(source)
+        weights = fetch(source, WEIGHTS, *NETWORKS) if bert.can_build(config) else fetch(source, *NETWORKS)
+        self.digest = digest(weights)
+        with reported_as(f"{source} does not hold a text encoder that runs"):
+            if weights.name == WEIGHTS:
+                layers = max(round(config["num_hidden_layers"] * depth), 1)
+                network = bert.network(config, load_file(weights), layers, in_8_bits=in_8_bits).SerializeToString()
+            else:
+                network = _lower_layers(weights, depth)
+            self._session = Session(network)
+            self._tokenizer = Tokenizer.from_file(str(fetch(source, VOCABULARY)))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
             [letter], framed = self._pieces(["a"]), self._tokenizer.encode(" a").ids
             opening = framed.index(letter[0])
             self._before, self._after = framed[:opening], framed[opening + len(letter) :]
             self.width: int = next(self._session.outputs([framed]))[1].shape[1]
-        except Exception as error:  # neither library has an error class of its own to catch
-            cause = str(error).partition("\n")[0]
-            raise NetworkError(f"{vocabulary.parent} does not hold a text encoder that runs: {cause}.") from error
 
     def word_vectors(self, texts: Sequence[Sequence[str]]) -> np.ndarray:
         """One row for each word of each text, in order: the mean over the word's pieces."""

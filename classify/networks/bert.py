@@ -1,6 +1,6 @@
 """Build the ONNX network of a BERT or RoBERTa from its weights, with no PyTorch.
 
-Its products are in 8 bits. Each piece is scaled on its own, so that a text's result does not depend on its batch.
+In 8 bits each piece is scaled on its own, so that a text's result does not depend on its batch.
 """
 
 from collections.abc import Mapping
@@ -28,12 +28,13 @@ def network(
     weights: Mapping[str, np.ndarray],
     layers: int,
     mark: tuple[int, np.ndarray] | None = None,
+    in_8_bits: bool = True,
 ) -> ModelProto:
     """From `input_ids` and `attention_mask` to each piece's state after so many layers. Names are Hugging Face's.
 
     `mark` is a layer's number, and a vector that is added before it to the pieces whose `token_type_ids` are 1.
     """
-    graph = _Graph(weights, config["layer_norm_eps"])
+    graph = _Graph(weights, config["layer_norm_eps"], in_8_bits)
     states = graph.embeddings(FIRST_POSITION[config["model_type"]])
     mask = graph.node("Cast", "attention_mask", to=TensorProto.INT32)
     for number in range(layers):
@@ -59,7 +60,8 @@ def network(
 
 
 class _Graph:
-    def __init__(self, weights: Mapping[str, np.ndarray], epsilon: float) -> None:
+    def __init__(self, weights: Mapping[str, np.ndarray], epsilon: float, in_8_bits: bool) -> None:
+        self._in_8_bits = in_8_bits
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
         self._weights, self._epsilon, self._names = weights, epsilon, map(str, count())
@@ -80,6 +82,11 @@ class _Graph:
         return self.node("LayerNormalization", total, *self._norm("embeddings"), epsilon=self._epsilon)
 
     def dense(self, states: str, name: str) -> str:
+        matrix = self._weight(f"{name}.weight").T
+        product = self._rounded_product(states, matrix) if self._in_8_bits else self.node("MatMul", states, matrix)
+        return self.node("Add", product, self._weight(f"{name}.bias"))
+
+    def _rounded_product(self, states: str, matrix: np.ndarray) -> str:
         step, zero = np.float32(1 / LARGEST_INPUT), np.uint8(LARGEST_INPUT + 1)
         if states not in self._quantised:
             largest = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
@@ -88,11 +95,10 @@ class _Graph:
                 largest,
             )
         whole, largest = self._quantised[states]
-        matrix = self._weight(f"{name}.weight").T
         scales = np.maximum(abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
         rounded = np.rint(matrix / scales).astype(np.int8)
         product = self.node("MatMulIntegerToFloat", whole, rounded, step, scales, zero, domain=FUSED)
-        return self.node("Add", self.node("Mul", product, largest), self._weight(f"{name}.bias"))
+        return self.node("Mul", product, largest)
 
     def residual(self, inner: str, states: str, name: str) -> str:
         given = self.dense(inner, f"{name}.dense"), states, *self._norm(name)

@@ -79,6 +79,12 @@ class Kind:
 
 
 KINDS = {
+    "quick": Kind(
+        "A small pretrained encoder under a linear model. After the first time it trains in seconds.",
+        "a linear model on a frozen transformer's word vectors, pooled around the target, and on the features of "
+        "Jiang et al. (2011)",
+        "classify.quick.estimator:QuickModel",
+    ),
     "paper": Kind(
         "The linear model of Jiang et al. (2011). The fastest and the least accurate. It needs no encoder.",
         "two linear SVMs after Jiang et al. (2011), subjective or neutral and then positive or negative, "

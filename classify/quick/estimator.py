@@ -1,0 +1,137 @@
+"""The `quick` model: a frozen encoder's pooled vectors and the paper's features, under one linear model."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any, Self
+
+import numpy as np
+import orjson
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from annotate.labels import SENTIMENTS
+from classify import encoder as encoders
+from classify.jiang.estimator import PaperModel
+from classify.jiang.evidence import Evidence
+from classify.jiang.examples import Example, encodings
+from classify.jiang.extended_targets import Terms
+from classify.jiang.feature_table import FeatureTable
+from classify.linguistics.lexicons import Lexicon
+from classify.networks.attribution import by_removal
+from classify.networks.hub import NetworkError
+from classify.networks.scaling import fit_scaling
+from classify.quick import reading
+from classify.quick.ridge import fit_ridge
+
+# The top layers serve the encoder's own task, and say less about a target than those below.
+DEPTH = 2 / 3
+# How freely the encoder's vectors and the paper's features are weighted: one over their penalties.
+DENSE, SPARSE = 0.25, 0.005
+USUAL_SLOPE = 5.0
+
+
+@dataclass(frozen=True)
+class Features:
+    dense: np.ndarray
+    table: FeatureTable
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, rows: Any) -> "Features":
+        return Features(self.dense[rows], self.table[rows])
+
+
+Examples = Iterable[Example] | Features
+
+
+class QuickModel(ClassifierMixin, BaseEstimator):
+    """`encoder` is a name on the Hugging Face Hub or a folder, and defaults to the installation's."""
+
+    def __init__(
+        self, terms: Terms | None = None, lexicon: Lexicon | None = None, encoder: str = "", seed: int = 0
+    ) -> None:
+        self.terms = terms
+        self.lexicon = lexicon
+        self.encoder = encoder
+        self.seed = seed
+
+    def _loaded(self) -> encoders.Encoder:
+        source, digest = self.encoder or encoders.chosen(), getattr(self, "digest_", "")
+        # An installation that is offline keeps the same encoder in a folder of its own.
+        if digest and encoders.is_set() and encoders.load(encoders.chosen(), DEPTH, True).digest == digest:
+            source = encoders.chosen()
+        loaded = encoders.load(source, DEPTH, True)
+        if digest not in ("", loaded.digest):
+            raise NetworkError(f"{source} is not the encoder that this model learned with. Train a model again.")
+        return loaded
+
+    def encoding_key(self) -> str:
+        return f"{self._loaded().digest}-{reading.REVISION}"
+
+    def encode(self, examples: Sequence[Example]) -> list[bytes]:
+        return reading.encode(self._loaded(), examples)
+
+    def featurise(self, examples: Examples) -> Features:
+        if isinstance(examples, Features):
+            return examples
+        examples = list(examples)
+        dense = reading.unpacked(encodings(examples, self.encode), self._loaded().width)
+        return Features(dense, PaperModel(self.terms, self.lexicon).featurise(examples))
+
+    def fit(self, examples: Examples, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        features, y = self.featurise(examples), np.asarray(y)
+        if len(y) != len(features) or not len(y) or not np.isin(y, range(len(SENTIMENTS))).all():
+            raise ValueError("Training needs examples, and for each a label of 0, 1 or 2.")
+        groups = np.arange(len(y)) if groups is None else np.asarray(groups)
+        centre = features.dense.mean(axis=0)
+        dense = features.dense - centre
+        # Each pool gets its share of the variance, and a direction that hardly varies is not blown up.
+        variance = np.einsum("ij,ij->j", dense, dense).reshape(len(reading.SHARES), -1) / len(y)
+        variance += variance.mean() / 100 + 1e-9
+        stretch = np.sqrt(DENSE * reading.SHARES[:, None] / variance.shape[1] / variance).astype(np.float32).ravel()
+        dense *= stretch
+        seen, root = np.unique(features.table.matrix.indices), np.float32(SPARSE**0.5)
+        sparse = features.table.matrix[:, seen] * root
+        on_dense, on_sparse, biases, held_out = fit_ridge(dense, sparse, y, groups, len(SENTIMENTS), self.seed)
+        slope, shifts = fit_scaling(held_out, y, USUAL_SLOPE)
+        self.dense_ = (slope * stretch[:, None] * on_dense).astype(np.float32)
+        self.sparse_ = (slope * root * on_sparse).astype(np.float32)
+        self.biases_ = slope * biases + shifts - centre @ self.dense_
+        self.rows_ = {features.table.names[column]: row for row, column in enumerate(seen)}
+        self.digest_ = self._loaded().digest
+        return self
+
+    def predict_proba(self, examples: Examples) -> np.ndarray:
+        check_is_fitted(self)
+        features = self.featurise(examples)
+        names = features.table.names
+        rows = np.fromiter(map(self.rows_.get, names, repeat(-1)), np.intp, len(names))
+        on_sparse = features.table.matrix @ (self.sparse_[rows] * (rows >= 0)[:, None]).astype(float)
+        return softmax(features.dense @ self.dense_.astype(float) + on_sparse + self.biases_, axis=1)
+
+    def predict(self, examples: Examples) -> np.ndarray:
+        return self.predict_proba(examples).argmax(axis=1)
+
+    def explain(self, example: Example) -> Evidence:
+        return by_removal(self.predict_proba, example)
+
+    def to_bytes(self) -> bytes:
+        check_is_fitted(self)
+        card = orjson.dumps({"settings": self.get_params(), "names": list(self.rows_), "digest": self.digest_})
+        arrays = {"dense": self.dense_, "sparse": self.sparse_, "biases": self.biases_}
+        np.savez(stream := io.BytesIO(), card=np.frombuffer(card, np.uint8), **arrays)  # type: ignore[arg-type]
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            card = orjson.loads(arrays["card"].tobytes())
+            model = cls(**card["settings"])
+            model.dense_, model.sparse_, model.biases_ = arrays["dense"], arrays["sparse"], arrays["biases"]
+        model.rows_, model.digest_ = {name: row for row, name in enumerate(card["names"])}, card["digest"]
+        return model
