@@ -48,15 +48,17 @@ def page_by_key(
     )
 
 
-def page_nearby(rows_within: Callable[[Keys], QuerySet[M]], query: QueryDict, first_key: int) -> Page[M]:
+def page_nearby(
+    rows_within: Callable[[Keys], QuerySet[M]], query: QueryDict, first_key: int, size: int = PAGE_SIZE
+) -> Page[M]:
     """For filters that cost as much as they match: one that matches much fills the page from the nearest keys."""
     cursor = query.get("before") or query.get("after")
     start = max(int(_values(cursor, 1)[0]) if cursor else 0, first_key)
     if query.get("before"):
-        page = page_by_key(rows_within((start - NEARBY, start)), query)
-        return page if page.before else page_by_key(rows_within((first_key, start)), query)
-    page = page_by_key(rows_within((start, min(start + NEARBY, ALL_KEYS[1]))), query)
-    return page if page.after else page_by_key(rows_within((start, ALL_KEYS[1])), query)
+        page = page_by_key(rows_within((start - NEARBY, start)), query, size=size)
+        return page if page.before else page_by_key(rows_within((first_key, start)), query, size=size)
+    page = page_by_key(rows_within((start, min(start + NEARBY, ALL_KEYS[1]))), query, size=size)
+    return page if page.after else page_by_key(rows_within((start, ALL_KEYS[1])), query, size=size)
 
 
 def _values(cursor: str, expected: int) -> list[float]:

@@ -84,6 +84,7 @@ def _queries(project: Project, common_word: str) -> dict[str, dict[str, dict[str
         "prefix": {"q": f"{common_word[:3]}*"},
         "excluded word": {"q": f"-{common_word}"},
         "absent word": {"q": "xylographer"},
+        "absent word, later page": {"q": "xylographer", "after": 1},
         "large target": large,
         "small target": small,
         "word and target": {"q": common_word} | small,
@@ -96,6 +97,7 @@ def _queries(project: Project, common_word: str) -> dict[str, dict[str, dict[str
     }
     return {
         "corpus": corpus,
+        "match-count": {"": {"q": common_word}},
         "export": {"filtered": {"q": common_word}},
         "new-batch": {"filtered": {"q": common_word}},
         "agreement": {"of a target": large},

@@ -35,7 +35,9 @@ def run() -> Iterator[Result]:
         if copies == USUAL_COPIES:
             yield from footprint.beside_peers(project, owner, COMMON_WORD)
     for name, taken in times[MILLION_COPIES].items():
-        yield at_most(f"{name}, a million tweets against {SMALL:,}", taken / times[1][name], "x", 3)
+        title, growth = f"{name}, a million tweets against {SMALL:,}", taken / times[1][name]
+        # A page fetches an exact count of matches after it is shown, and that must visit every match.
+        yield Result(title, growth, "x") if name.split()[0].endswith("-count") else at_most(title, growth, "x", 3)
 
 
 def page_milliseconds(project: Project, owner: User) -> dict[str, float]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from annotate.corpus.search import MAX_QUERY_LENGTH, matching
 from annotate.labels import NAMES
 from annotate.models import Item, Project, Tweet
-from annotate.paging import ALL_KEYS, Keys, Page, page_nearby
+from annotate.paging import ALL_KEYS, NEARBY, PAGE_SIZE, Keys, Page, page_nearby
 
 ANSWERED = Q(answer_count__gt=0)
 # Each state repeats the condition of a partial index, or SQLite would not use it.
@@ -45,16 +45,24 @@ class CorpusFilter(forms.Form):
         return {field: value for field, value in self.cleaned_data.items() if value not in ("", None)}
 
     def tweets(self, keys: Keys = ALL_KEYS) -> QuerySet[Tweet]:
-        """Leaves out those that are only context."""
-        tweets = self.project.tweets.filter(self._on_tweets("", keys), pk__range=keys, is_context=False)
-        if on_items := self._on_items():
-            items = self.project.items.filter(on_items, tweet__gte=keys[0], tweet__lte=keys[1])
-            return tweets.filter(pk__in=items.values("tweet_id"))
-        return tweets
+        """Leaves out those that are only context. Right only for tweets with these `keys`."""
+        tweets = self.project.tweets.all()
+        if keys != ALL_KEYS and self.chosen and "author" not in self.chosen:
+            # Adding 0 hides the project's index, which SQLite would walk from a cursor instead of going to the matches.
+            tweets = Tweet.objects.alias(owner=F("project_id") + 0).filter(owner=self.project.pk)
+        tweets = tweets.filter(self._on_tweets("", keys), is_context=False)
+        if is_nearby := keys[1] - keys[0] <= NEARBY:
+            tweets = tweets.filter(pk__range=keys)
+        if not (on_items := self._on_items()):
+            return tweets
+        # Look at each tweet's items where the tweets are few or most will match. Otherwise start from the items.
+        if is_nearby or (self.chosen.get("label") == "unlabelled" and "target" not in self.chosen):
+            return tweets.filter(Exists(Item.objects.filter(on_items, tweet=OuterRef("pk"))))
+        return tweets.filter(pk__in=self.project.items.filter(on_items).values("tweet_id"))
 
-    def page(self, query: QueryDict) -> Page[Tweet]:
+    def page(self, query: QueryDict, size: int = PAGE_SIZE) -> Page[Tweet]:
         first_key = self.project.tweets.order_by("pk").values_list("pk", flat=True).first()
-        return page_nearby(self.tweets, query, first_key or 0)
+        return page_nearby(self.tweets, query, first_key or 0, size)
 
     def items(self) -> QuerySet[Item]:
         return self.project.items.filter(self._on_tweets("tweet__"), self._on_items())

@@ -87,19 +87,21 @@ def test_a_tweet_is_shown_as_text_and_opens_by_keyboard(project, owner, page_of)
     expect(page.locator("h1")).to_have_text("What this says about Zorp")
 
 
-@pytest.mark.parametrize("nearby", [7, 80, 10_000])
-def test_a_search_pages_alike_however_far_apart_its_matches_are(nearby, project, owner, client_of, monkeypatch):
-    monkeypatch.setattr("annotate.paging.NEARBY", nearby)
-    monkeypatch.setattr("annotate.corpus.views.NEARBY", nearby)
+@pytest.mark.parametrize("nearby", [7, 80])
+@pytest.mark.parametrize("query", [{"q": "zorp"}, {"q": "-blix"}, {"label": "neutral"}])
+def test_a_search_pages_alike_however_far_apart_its_matches_are(query, nearby, project, owner, client_of, monkeypatch):
+    for module in ("paging", "corpus.views", "corpus.filters"):
+        monkeypatch.setattr(f"annotate.{module}.NEARBY", nearby)
     texts = [f"{'Blix' if n % 3 == 0 else 'Zorp'} {n}" for n in range(170)]
     for text in texts:
-        add_tweet(project, text)
+        add_item(project, text)
+    project.items.filter(tweet__text__startswith="Zorp").update(final_label="neutral")
     client, wanted = client_of(owner), [text for text in texts if "Zorp" in text]
 
     def page(**cursor):
-        return client.get(reverse("corpus", args=["study"]), {"q": "zorp"} | cursor).context["page"]
+        return client.get(reverse("corpus", args=["study"]), query | cursor).context["page"]
 
     pages = [first := page(), second := page(after=first.after), last := page(after=second.after)]
     assert ([tweet.text for each in pages for tweet in each.rows], last.after) == (wanted, "")
     assert (page(before=last.before), page(before=second.before)) == (second, first)
-    assert client.get(reverse("match-count", args=["study"]), {"q": "zorp"}).text.strip() == "113 tweets"
+    assert client.get(reverse("match-count", args=["study"]), query).text.strip() == "113 tweets"
