@@ -11,6 +11,10 @@ from numpy.typing import ArrayLike
 from classify.evaluation.folds import FOLDS
 from classify.jiang.evidence import Evidence
 from classify.jiang.examples import Example
+from classify.networks import pytorch
+
+# How many labels the networks of a `tuned` model learn from in all, if two folds do not already exceed it.
+TUNED_LABELS = 15_000
 
 
 class Estimator(Protocol):
@@ -84,6 +88,16 @@ KINDS = {
         "a linear model on a frozen transformer's word vectors, pooled around the target, and on the features of "
         "Jiang et al. (2011)",
         "classify.quick.estimator:QuickModel",
+    ),
+    "tuned": Kind(
+        "A small encoder fine-tuned on your labels. The most accurate with thousands of them, and slow to train.",
+        "a transformer fine-tuned with the target marked, blended with two linear SVMs after Jiang et al. (2011)",
+        "classify.tuned.estimator:TunedModel",
+        pytorch.what_is_missing,
+        is_slow=True,
+        # Each fold is one more network to train, so there are fewer as the labels grow.
+        folds=lambda labels: min(max(TUNED_LABELS // max(labels, 1), 2), FOLDS),
+        stand_in="quick",
     ),
     "paper": Kind(
         "The linear model of Jiang et al. (2011). The fastest and the least accurate. It needs no encoder.",

@@ -1,0 +1,66 @@
+"""What the network reads: the text around the target in word pieces, with each mention in brackets."""
+
+import html
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from classify.jiang.examples import Example
+from classify.linguistics.tokens import BRACKETS, URL
+from classify.networks.windows import around, window
+
+PIECES = 128
+
+
+class Marked(NamedTuple):
+    ids: list[int]
+    marks: list[int]  # 1 for the pieces of a mention and its brackets, of which there is always one
+
+
+class Marker:
+    def __init__(self, vocabulary: str) -> None:
+        """`vocabulary` is the content of a tokenizer.json."""
+        self.vocabulary, self._tokenizer = vocabulary, Tokenizer.from_str(vocabulary)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        # A tweet that says “[SEP]” only says so.
+        self._tokenizer.encode_special_tokens = True
+        framed = self._tokenizer.encode("a")
+        inside = [place for place, sequence in enumerate(framed.sequence_ids) if sequence is not None]
+        self._before, self._after = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
+
+    def __call__(self, examples: Iterable[Example]) -> list[Marked]:
+        return [self._marked(stretches(example)) for example in examples]
+
+    def _marked(self, texts: list[str]) -> Marked:
+        ids: list[int] = []
+        marks, anchors = [], []
+        for place, text in enumerate(texts):
+            if is_mention := place % 2:
+                anchors.append(len(ids))
+            pieces = self._tokenizer.encode(
+                f" [ {text.strip()} ]" if is_mention else text, add_special_tokens=False
+            ).ids
+            ids += pieces
+            marks += [is_mention] * len(pieces)
+        kept = around(anchors, len(ids), PIECES - len(self._before) - len(self._after))
+        return Marked(
+            [*self._before, *ids[kept.start : kept.stop], *self._after],
+            [0] * len(self._before) + marks[kept.start : kept.stop] + [0] * len(self._after),
+        )
+
+
+def stretches(example: Example) -> list[str]:
+    """Other text and mentions in turn. A target that is not mentioned is named before the text."""
+    parse, (tokens, mentions) = example.parse, window(example, PIECES)
+
+    def written(token: int) -> str:
+        text = "http" if parse.tags[token] == URL else parse.text[parse.starts[token] : parse.ends[token]]
+        gap = " " if token and parse.ends[token - 1] < parse.starts[token] else ""
+        return gap + html.unescape(BRACKETS.get(text, text))
+
+    edges = [tokens.start, *(edge for mention in mentions for edge in (mention.start, mention.stop)), tokens.stop]
+    texts = ["".join(map(written, range(start, stop))) for start, stop in pairwise(edges)]
+    return texts if mentions else ["", example.target, f" : {texts[0]}"]
