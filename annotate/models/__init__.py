@@ -1,3 +1,4 @@
+from annotate.models import lookups  # noqa: F401 - registers them
 from annotate.models.batches import Batch, BatchItem, GoldItem, Lease
 from annotate.models.corpus import Item, Target, Tweet, TweetWords
 from annotate.models.imports import Import, RejectedRow
