@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.test.client import BOUNDARY, encode_multipart
 from django.urls import reverse
 
 from benchmarks.measuring import Result, at_most
@@ -41,7 +41,7 @@ def run(site: Site) -> Iterator[Result]:
             comes_true(activity.has_begun)
             time.sleep(site.random.uniform(0.1, 0.4) * activity.seconds)
             with filled(site):
-                witness.page(503, FULL, imports, upload, {"Content-Type": MULTIPART_CONTENT})
+                witness.page(503, FULL, imports, upload)
                 witness.health(503, disk=False)
                 witness.command(FULL, "ingest", f"Late {activity.name}", posts)
                 witness.command(FULL, "backup", site.disk / "backup.zip")

@@ -2,11 +2,15 @@
 
 import json
 import sys
-from typing import Any
+
+from django.test.client import MULTIPART_CONTENT
 
 from annotate.models import Project, Role
 from benchmarks.trials.labellers import member
 from benchmarks.trials.site import Site
+
+# The server would close an idle connection between two visits.
+HEADERS = {"Connection": "close", "Content-Type": MULTIPART_CONTENT}
 
 
 class Witness:
@@ -22,8 +26,8 @@ class Witness:
             self.unclear += 1
             print(f"Unclear: {seen!r}"[-3000:], file=sys.stderr)
 
-    def page(self, status: int, words: str, *request: Any) -> None:
-        seen = self.visitor.send(*request)
+    def page(self, status: int, words: str, path: str, upload: bytes | None = None) -> None:
+        seen = self.visitor.send(path, upload, HEADERS)
         self.expect(seen[0] == status and words in seen[1].decode(), seen)
 
     def command(self, words: str, *arguments: object) -> None:
@@ -34,5 +38,5 @@ class Witness:
         )
 
     def health(self, status: int, **expected: bool) -> None:
-        seen = self.visitor.send("/health/")
+        seen = self.visitor.send("/health/", None, HEADERS)
         self.expect(seen[0] == status and expected.items() <= json.loads(seen[1]).items(), seen)

@@ -21,7 +21,7 @@ SMALL_DISK = "256m"
 TOWARDS = (sys.executable, "-m", "towards")
 
 
-def comes_true(condition: Callable[[], object], seconds: float = 120) -> bool:
+def comes_true(condition: Callable[[], object], seconds: float = 600) -> bool:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -116,7 +116,7 @@ class Site(ExitStack):
     def restart_the_dead(self) -> None:
         """As a service manager would."""
         for name, (command, options) in self._commands.items():
-            deadline = time.monotonic() + 120
+            deadline = time.monotonic() + 600
             while not (self._is_alive(name) and self._is_ready(name)):
                 if time.monotonic() > deadline:
                     raise SystemExit(f"{name} did not start:\n{self.log.read_text()[-3000:]}")

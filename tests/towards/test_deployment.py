@@ -1,12 +1,18 @@
 import errno
-import sqlite3
-from contextlib import closing
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
 from datetime import timedelta
 from http.client import HTTPConnection
 
 import pytest
 from celery import Celery
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -16,7 +22,8 @@ from benchmarks.measuring import free_port
 from jobs import running
 from jobs.models import Worker
 from tests.jobs import samples
-from tests.processes import run_towards
+from tests.processes import ROOT, run_towards, wait_until
+from towards.storage import DRAFTS, sweep_drafts
 
 
 def test_check_deploy_is_clean_behind_tls(tmp_path):
@@ -24,10 +31,11 @@ def test_check_deploy_is_clean_behind_tls(tmp_path):
     assert "no issues" in result.stdout
 
 
-def test_the_server_answers_to_its_public_address_alone(towards):
+def test_the_server_answers_to_its_public_address_alone_and_stops_with_its_worker(towards, capfd):
     port = free_port()
-    server = towards("serve", "--port", port, "--no-worker", "--url", "https://lab.example")
+    server = towards("serve", "--port", port, "--url", "https://lab.example")
     assert any("running at https://lab.example/" in line for line in server.stdout)
+    wait_until(Worker.objects.exists)
 
     def get(host):
         connection = HTTPConnection("127.0.0.1", port)
@@ -35,20 +43,33 @@ def test_the_server_answers_to_its_public_address_alone(towards):
         return connection.getresponse()
 
     health = get("lab.example")
-    assert health.read() == b'{"database": true, "workers": 0}'
+    assert json.load(health) == {"database": True, "disk": True, "broker": True, "workers": 1}
     assert "default-src 'self'" in health.headers["Content-Security-Policy"]
     assert "max-age" in health.headers["Strict-Transport-Security"]
     assert get("other.example").status == 400
+    server.send_signal(signal.SIGTERM)
+    assert server.wait(timeout=60) == 0 and not Worker.objects.exists()
+    [logged] = capfd.readouterr().err.splitlines()
+    assert "give `serve` its --url" in logged
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
-    [(["--host", "0.0.0.0"], "give --url too"), (["--url", "lab.example/towards"], "a scheme and a host")],
+    ("variable", "value", "message"),
+    [
+        ("TOWARDS_URL", "lab.example/towards", "a scheme and a host"),
+        ("DATABASE_URL", "towards", "should look like postgres://"),
+        ("CELERY_BROKER_URL", "towards", "should look like redis://"),
+    ],
 )
-def test_serve_refuses_an_address_that_cannot_work(tmp_path, arguments, message):
-    result = run_towards(tmp_path, "serve", *arguments, check=False)
+def test_an_address_that_cannot_work_is_refused_in_one_line(tmp_path, variable, value, message):
+    result = run_towards(tmp_path, "check", check=False, **{variable: value})
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert message in result.stderr
+
+
+def test_sharing_needs_the_public_address():
+    with pytest.raises(CommandError, match="give --url too"):
+        call_command("serve", "--host", "lab.example")
 
 
 def test_an_unreachable_database_is_one_line(tmp_path):
@@ -78,7 +99,10 @@ def test_a_full_disk_keeps_the_old_file_whole(monkeypatch):
     monkeypatch.setattr(ContentFile, "chunks", fill_the_disk)
     with pytest.raises(OSError):
         write_bytes("projects/1/model", b"new")
-    assert (list(files_under("projects")), read_bytes("projects/1/model")) == (["projects/1/model"], b"old")
+    assert ([*files_under("projects"), *files_under(DRAFTS)], read_bytes("projects/1/model")) == (
+        ["projects/1/model"],
+        b"old",
+    )
 
 
 def test_a_page_says_that_the_disk_is_full(owner, monkeypatch):
@@ -90,11 +114,23 @@ def test_a_page_says_that_the_disk_is_full(owner, monkeypatch):
     assert "The disk is full" in response.text
 
 
-def test_the_embedded_database_is_copied_before_it_is_migrated(tmp_path):
-    run_towards(tmp_path, "migrate", "sessions", "zero")
-    assert not list(tmp_path.glob("before-upgrade-*"))
-    run_towards(tmp_path, "clearsessions")
-    with closing(sqlite3.connect(next(tmp_path.glob("before-upgrade-*.sqlite3")))) as copy:
-        tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
-    assert "annotate_judgment" in tables
-    assert "django_session" not in tables
+def test_drafts_that_a_killed_writer_left_are_swept_once_they_are_old():
+    for name in ("old", "new"):
+        write_bytes(f"{DRAFTS}/{name}", b"")
+    os.utime(default_storage.path(f"{DRAFTS}/old"), (0, 0))
+    sweep_drafts()
+    assert list(files_under(DRAFTS)) == [f"{DRAFTS}/new"]
+    default_storage.delete(f"{DRAFTS}/new")
+
+
+def test_no_library_reports_home(tmp_path):
+    """With its telemetry on, ONNX Runtime makes itself a device id as soon as it is imported."""
+    code = "import classify, onnxruntime, huggingface_hub.constants as hub; assert hub.HF_HUB_DISABLE_TELEMETRY"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("deviceid"))
+
+
+def test_the_guide_names_every_environment_variable():
+    sources = (path for app in ("towards", "annotate", "classify", "graph") for path in (ROOT / app).rglob("*.py"))
+    read = {name for path in sources for name in re.findall(r'"(TOWARDS_[A-Z_]+)"', path.read_text("utf-8"))}
+    assert read and not read - set(re.findall(r"`(\w+)`", (ROOT / "docs/deployment.md").read_text("utf-8")))
