@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -11,17 +12,16 @@ from django.dispatch import Signal
 
 from annotate.bulk import chunks
 from annotate.corpus.totals import refresh_totals
-from annotate.models import Item, Project, RejectedRow
+from annotate.labelling.guidelines import erase_examples
+from annotate.models import Project, RejectedRow
 from annotate.readers.ids import clean_id
 from jobs.errors import Cancelled
 from jobs.progress import Progress
 
 CHUNK = 500
 
-# Sent once by an erasure or an undone import, before anything is deleted, with `project`, `tweet_ids` and `item_ids`.
-# Rows with a foreign key go by cascade; this is for what other apps keep in files. A resumed job sends it again.
-erasing = Signal()
-# The same, once the rows are gone.
+# Sent by an erasure or an undone import once the rows are gone, with `project` and `tweet_ids`. Rows with a foreign key
+# go by cascade; this is for what other apps keep in files. A resumed job sends it again.
 erased = Signal()
 
 
@@ -53,6 +53,8 @@ def erase_tweets(progress: Progress, *, project_id: int, tweet_ids: list[int]) -
     project = Project.objects.get(pk=project_id)
     # A rejected row may be another copy of any of these tweets.
     RejectedRow.objects.filter(source__project=project).update(content="")
+    texts = (project.tweets.filter(pk__in=pks).values_list("text", flat=True) for pks in chunks(tweet_ids))
+    erase_examples(project, chain.from_iterable(texts))
     delete_corpus_rows(project, tweet_ids, (), progress)
     refresh_totals(project)
     return {"tweets": len(tweet_ids)}
@@ -61,9 +63,6 @@ def erase_tweets(progress: Progress, *, project_id: int, tweet_ids: list[int]) -
 def delete_corpus_rows(project: Project, tweet_ids: list[int], item_ids: Iterable[int], progress: Progress) -> None:
     """Delete these tweets, and these items of other tweets. A cancel is not heeded, since it would leave half."""
     item_ids = list(item_ids)
-    theirs = (Item.objects.filter(tweet_id__in=pks).values_list("pk", flat=True) for pks in chunks(tweet_ids))
-    gone = {"project": project, "tweet_ids": tweet_ids, "item_ids": item_ids + [pk for pks in theirs for pk in pks]}
-    erasing.send(Project, **gone)
     done = 0
     for rows, all_pks in ((project.items, item_ids), (project.tweets, tweet_ids)):
         for pks in chunks(all_pks, CHUNK):
@@ -72,4 +71,4 @@ def delete_corpus_rows(project: Project, tweet_ids: list[int], item_ids: Iterabl
             with transaction.atomic():
                 rows.filter(pk__in=pks).delete()
             done += len(pks)
-    erased.send(Project, **gone)
+    erased.send(Project, project=project, tweet_ids=tweet_ids)

@@ -6,7 +6,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from annotate.access import MemberRequest, for_members
-from annotate.corpus.filters import ANSWERED, LABEL_STATES, CorpusFilter
+from annotate.corpus.filters import LABEL_STATES, CorpusFilter
 from annotate.files.download import download, export_named
 from annotate.files.writers import FORMATS, attachment
 from annotate.models import Project, Role
@@ -24,7 +24,6 @@ def export_page(request: MemberRequest, project: Project) -> HttpResponse:
         "chosen": filters,
         "target": project.targets.filter(pk=filters.get("target", 0)).first(),
         "label_state": LABEL_STATES[filters["label"]][0] if "label" in filters else "",
-        "answered": chosen.items().filter(ANSWERED).count(),
         "undecided": chosen.items().filter(LABEL_STATES["undecided"][1]).count(),
         "final": next(count for name, _, count in exports if name == "labels"),
     }

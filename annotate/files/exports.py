@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery, TextField, Va
 from django.db.models.functions import Cast
 
 from annotate.bulk import CHUNK
-from annotate.corpus.filters import CorpusFilter
+from annotate.corpus.filters import LABELLED, CorpusFilter
 from annotate.models import Item, Judgment, Marks, Tweet
 from annotate.readers.record import TWEET_FIELDS
 
@@ -73,7 +73,7 @@ def _judgment_rows(chosen: CorpusFilter) -> Iterator[Sequence[Any]]:
 
 
 def _labelled(chosen: CorpusFilter) -> QuerySet[Item]:
-    return chosen.items().exclude(final_label="")
+    return chosen.items().filter(LABELLED)
 
 
 def _label_rows(chosen: CorpusFilter) -> Iterator[Sequence[Any]]:

@@ -1,15 +1,17 @@
 """Bring files into a project: wholly, or not at all."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from annotate.corpus.targets import declare_target, find_mentions
 from annotate.corpus.totals import refresh_totals
@@ -20,7 +22,7 @@ from annotate.files.receipt import COUNTS, LINKS, Receipt
 from annotate.files.samples import close_sample
 from annotate.files.undoing import obstacle, take_back
 from annotate.files.uploads import delete_upload, discard, naming, opened
-from annotate.models import Import, Project, RejectedRow
+from annotate.models import Import, Lease, Project, RejectedRow
 from annotate.readers import mastodon
 from annotate.readers.columns import name_key
 from annotate.readers.reading import Reading, printable, refuse_questions
@@ -30,8 +32,9 @@ from jobs import running
 from jobs.errors import Cancelled, UserError
 from jobs.progress import Progress
 
-# A chunk holds the write lock for under a tenth of a second, which annotators do not notice.
+# A chunk holds the write lock for about a tenth of a second, which annotators do not notice.
 CHUNK_ROWS = 2000
+LONGEST_PAUSE_SECONDS = 0.5
 CHUNK_CHARACTERS = 2_000_000
 LISTED_REJECTIONS = 100
 
@@ -138,7 +141,7 @@ def _load(source: Import, reading: Reading, progress: Progress) -> None:
     receipt = Receipt(**source.receipt)
     for entries in _chunks(reading, receipt.entries):
         progress.report(f"Importing {source.file_name} (kB)", reading.position // 1000, reading.size // 1000)
-        with transaction.atomic():
+        with _giving_way(), transaction.atomic():
             # One import at a time writes to a project, or two could add the same tweet.
             Project.objects.select_for_update(no_key=True).values("pk").get(pk=source.project_id)
             Chunk(source, entries, receipt).load()
@@ -147,6 +150,15 @@ def _load(source: Import, reading: Reading, progress: Progress) -> None:
         first = source.rejected_rows.order_by("pk").first()
         why = f" Line {first.line}: {first.reason}" if first else ""
         raise UserError(f"{source.file_name} has no usable row.{why}")
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """SQLite keeps no queue for its one write lock, so while people label, an import takes it only half the time."""
+    start = time.monotonic()
+    yield
+    if connection.vendor == "sqlite" and Lease.objects.filter(expires_at__gt=timezone.now()).exists():
+        time.sleep(min(time.monotonic() - start, LONGEST_PAUSE_SECONDS))
 
 
 def _chunks(reading: Reading, skipped: int) -> Iterator[list[Placed]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import chain
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryDirectory, TemporaryFile
 from typing import Any, NamedTuple
 
 import orjson
@@ -18,6 +18,8 @@ from annotate.readers.formulas import guarded
 
 PIECE_ROWS = 1000
 PIECE_BYTES = 2**20
+# Half of what `datasets` reads first.
+LEADING_BYTES = 5 * 2**20
 SHEET_ROWS = 1_048_576
 LONGEST_EXACT_NUMBER = 10**15
 
@@ -30,13 +32,30 @@ class Table(NamedTuple):
 
 
 def json_lines(table: Table) -> Pieces:
+    """`datasets` takes each column's type from the start of a file, so a row that shows one late is moved there."""
+    pieces, untyped = chunks(table.rows, PIECE_ROWS), set(range(len(table.fields)))
+    with SpooledTemporaryFile(PIECE_BYTES) as held:
+        while untyped and (rows := next(pieces, None)):
+            for column in sorted(untyped):
+                telling = next((n for n, row in enumerate(rows) if row[column] not in (None, [])), None)
+                if telling is not None and column in untyped:
+                    untyped -= {other for other in untyped if rows[telling][other] not in (None, [])}
+                    if held.tell() > LEADING_BYTES:
+                        yield _as_json(table.fields, [rows.pop(telling)])
+            held.write(_as_json(table.fields, rows))
+        held.seek(0)
+        yield from iter(partial(held.read, PIECE_BYTES), b"")
+    for rows in pieces:
+        yield _as_json(table.fields, rows)
+
+
+def _as_json(fields: Sequence[str], rows: list[Sequence[Any]]) -> bytes:
     dump = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
-    for rows in chunks(table.rows, PIECE_ROWS):
-        piece = b"".join([dump(dict(zip(table.fields, row, strict=True))) for row in rows])
-        # JSON allows these three as they are, but many readers of lines end a line at them.
-        for separator in "\x85\u2028\u2029":
-            piece = piece.replace(separator.encode(), b"\\u%04x" % ord(separator))
-        yield piece
+    piece = b"".join([dump(dict(zip(fields, row, strict=True))) for row in rows])
+    # JSON allows these three as they are, but many readers of lines end a line at them.
+    for separator in "\x85\u2028\u2029":
+        piece = piece.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return piece
 
 
 def csv_lines(table: Table) -> Pieces:

@@ -27,7 +27,12 @@ def batches(request: MemberRequest, project: Project) -> HttpResponse:
 def new_batch(request: MemberRequest, project: Project) -> HttpResponse:
     search = CorpusFilter(project, request.GET)
     answers = making.answers_to_start_with(project)
-    initial: dict[str, object] = {"answers": answers, "overlap_answers": answers + 2}
+    initial: dict[str, object] = {
+        "answers": answers,
+        "overlap_percent": 0 if search.chosen else making.FIRST_OVERLAP_PERCENT,
+        "overlap_answers": answers + 1,
+        "check_percent": Batch().check_percent,
+    }
     if search.chosen:
         initial["name"] = f"Search: {search.chosen.get('q', 'filtered items')}"[:200]
     else:

@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotate.access import MemberRequest, for_members
-from annotate.corpus.filters import CorpusFilter
+from annotate.corpus.filters import ANSWERED, CorpusFilter
 from annotate.corpus.threads import attach_context
 from annotate.judgments import annotator_for
 from annotate.labelling.exchange import MAX_NOTE_LENGTH
 from annotate.labelling.gold import accuracy_by, gold_answers, make_gold, remove_gold
 from annotate.labels import NAMES
-from annotate.models import GoldItem, Project, Role
+from annotate.models import GoldItem, Item, Project, Role
 from annotate.paging import page_by_key
 
 CANDIDATES = 8
@@ -40,11 +40,13 @@ def gold(request: MemberRequest, project: Project) -> HttpResponse:
     accuracy = accuracy_by("item_id", gold_answers(project))
     search = CorpusFilter(project, request.GET)
     candidates = search.items().filter(gold=None).select_related("tweet", "target")
+    # Those that several people agreed on are the clear cases.
+    agreed = candidates.filter(ANSWERED, final_source=Item.Source.UNANIMOUS)
     context = {
         "page": page,
         "rows": [(each, accuracy.get(each.item_id)) for each in page.rows],
         "query": search.chosen.get("q", ""),
-        "candidates": candidates.order_by("-pk")[:CANDIDATES],
+        "candidates": (not search.chosen and agreed[:CANDIDATES]) or candidates.order_by("-pk")[:CANDIDATES],
     }
     return render(request, "labelling/gold.html", context)
 

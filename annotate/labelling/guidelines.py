@@ -1,6 +1,7 @@
 """A project's guidelines, version by version."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from jobs.errors import UserError
 
 MAX_LENGTH = 100_000
 EXAMPLES_HEADING = "## Examples from this study"
+ERASED = "> This tweet was erased."
 
 
 def current_guideline(project: Project) -> Guideline:
@@ -49,6 +51,16 @@ def add_example(item: Item, label: str, note: str = "") -> Guideline:
     GoldItem.objects.filter(item=item).update(is_practice=True)
     heading = "" if EXAMPLES_HEADING in current.text else f"{EXAMPLES_HEADING}\n\n"
     return revise(item.project, f"{current.text}\n\n{heading}{example} {_literal(note)}", current.version)
+
+
+def erase_examples(project: Project, texts: Iterable[str]) -> None:
+    """The one change that is ever made to a version: an erased tweet's text goes from all that quote it."""
+    if versions := list(project.guidelines.filter(text__contains="\n> ")):
+        quoted = {line for version in versions for line in version.text.split("\n") if line.startswith("> ")}
+        erased = quoted.intersection(f"> {_literal(text)}" for text in texts)
+        for version in versions:
+            version.text = "\n".join(ERASED if line in erased else line for line in version.text.split("\n"))
+        Guideline.objects.bulk_update(versions, ["text"])
 
 
 def as_html(markdown: str) -> SafeString:

@@ -108,9 +108,10 @@ def moment(time: datetime) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, text: str, url_name: str, **query: str) -> SafeString:
-    """A link in a row of tabs, marked on its own page. It carries on those values of `query` that are set."""
+def tab(context: template.Context, text: str, url_name: str, *, below: bool = False, **query: str) -> SafeString:
+    """A link in a row of tabs, marked on its own page, or also `below` it. It carries on `query`'s set values."""
     path = reverse(url_name, args=[context["project"].slug])
     url = f"{path}?{urlencode({key: value for key, value in query.items() if value})}".removesuffix("?")
-    current = "page" if path == context["request"].path else "false"
+    here = context["request"].path
+    current = "page" if here == path or (below and here.startswith(path)) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)

@@ -9,7 +9,7 @@ const LONGEST_RETRY_MS = 5000;
 const ACTIONS_PER_REQUEST = 20;
 
 export class Connection {
-  trouble = null; // "offline", "signed-out" or "gone".
+  trouble = null; // "offline", "outage", "signed-out" or "gone".
   isAway = false; // Saves answers, and holds no items.
   #tab = newKey();
   #isBusy = false;
@@ -32,7 +32,7 @@ export class Connection {
       delay = await this.#exchange();
       this.#failures = 0;
     } catch (error) {
-      this.trouble = { 401: "signed-out", 403: "signed-out", 404: "gone" }[error.status] ?? "offline";
+      this.trouble = { 401: "signed-out", 403: "signed-out", 404: "gone", 503: "outage" }[error.status] ?? "offline";
       delay = Math.min(250 * 2 ** this.#failures++, LONGEST_RETRY_MS);
       this.onTrouble();
     }

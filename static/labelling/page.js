@@ -34,7 +34,8 @@ function stopClock() {
 function draw(delay = TOO_SOON_MS) {
   const card = connection.isAway ? undefined : deck.card;
   part("card").hidden = part("answers").hidden = !card;
-  if (card !== shown) {
+  const isNew = card !== shown;
+  if (isNew) {
     stopClock();
     answerableAt = Infinity;
     if (card) {
@@ -52,6 +53,7 @@ function draw(delay = TOO_SOON_MS) {
   part("tools").hidden = !card && !deck.canGoBack;
   view.drawControls(deck);
   view.drawSaving(deck.outbox, connection.trouble);
+  if (isNew && card) view.bringIntoView();
 }
 
 function hint(text) {

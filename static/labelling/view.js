@@ -50,7 +50,12 @@ export function drawCard(card, previous) {
   part("note-field").hidden = !card.note;
   const parent = card.parent ? `In reply to: ${card.parent.text}. The tweet: ` : "";
   fill("spoken", `${part(card.target ? "about" : "overall").textContent} ${parent}${card.text}`);
-  if (part("question").getBoundingClientRect().top < 0) part("question").scrollIntoView();
+}
+
+// On a phone the buttons stay under the thumb, and would cover the end of a long tweet.
+export function bringIntoView() {
+  const box = (name) => part(name).getBoundingClientRect();
+  if (box("question").top < 0 || box("text").bottom > box("answers").top) part("progress").scrollIntoView();
 }
 
 export function drawControls(deck) {

@@ -77,6 +77,19 @@ def test_nothing_becomes_a_formula_or_a_number(project, ingest):
     assert [(cell.value, cell.data_type) for cell in sheet[2][:2]] == [("1850000000000000000", "s"), ("=1+1", "s")]
 
 
+def test_a_long_file_shows_each_columns_type_at_its_start(monkeypatch):
+    rows = [(1, None, None), (2, None, []), (3, None, None), (4, 7, None), (5, 8, [[0, 1]]), (6, 9, None)]
+
+    def order():
+        lines = b"".join(writers.json_lines(writers.Table(("id", "likes", "words"), rows))).splitlines()
+        return [json.loads(line)["id"] for line in lines]
+
+    monkeypatch.setattr(writers, "PIECE_ROWS", 1)
+    assert order() == [1, 2, 3, 4, 5, 6]
+    monkeypatch.setattr(writers, "LEADING_BYTES", 0)
+    assert order() == [4, 5, 1, 2, 3, 6]
+
+
 def test_a_full_sheet_goes_on_to_the_next(project, ingest, monkeypatch):
     monkeypatch.setattr(writers, "SHEET_ROWS", 5)
     ingest(ROWS)

@@ -3,6 +3,7 @@ import pytest
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import erasing
 from annotate.files.undoing import obstacle, undo_import
+from annotate.labelling.guidelines import add_example
 from annotate.models import Project
 from jobs import running
 from jobs.errors import UserError
@@ -66,16 +67,26 @@ def test_erasing_takes_retweets_labels_and_search_entries_too(project, ingest, o
     ingest(rows)
     doomed, told = set(project.tweets.exclude(post_id="5").values_list("pk", flat=True)), []
 
-    def listen(tweet_ids, item_ids, **kwargs):
-        told.append((set(tweet_ids), len(item_ids)))
+    def listen(tweet_ids, **kwargs):
+        told.append(set(tweet_ids))
 
-    erasing.erasing.connect(listen)
+    erasing.erased.connect(listen)
     client, form = client_of(owner), {"ids": "4, 99", "authors": "@ana"}
     assert "Erase 4 tweets" in client.post("/p/study/corpus/erase/", form | {"confirmed": 3}).text
     assert run_queued_jobs() == []
     client.post("/p/study/corpus/erase/", form | {"confirmed": 4})
     run_queued_jobs()
-    assert told == [(doomed, 1)]
+    assert told == [doomed]
     assert (project.tweets.get().text, project.judgments.count(), project.marks.count()) == ("Stays", 0, 0)
     assert not CorpusFilter(project, {"q": "junk"}).tweets().exists()
     assert project.imports.get().rejected_rows.get().content == ""
+
+
+def test_an_erased_tweet_goes_from_every_version_of_the_guidelines(project, ingest, owner, client_of):
+    ingest("id,text,target\n1,Zorp *is* private,Zorp\n2,Zorp stays,Zorp\n")
+    for item in project.items.order_by("pk"):
+        add_example(item, "neutral")
+    client_of(owner).post("/p/study/corpus/erase/", {"ids": "1", "confirmed": 1})
+    run_queued_jobs()
+    texts = "".join(project.guidelines.values_list("text", flat=True))
+    assert ("private" in texts, texts.count("This tweet was erased"), texts.count("Zorp stays")) == (False, 2, 1)

@@ -91,6 +91,14 @@ def test_the_form_draws_a_test_set_and_describes_it(project, corpus, owner, clie
     assert project.batches.get().is_test
 
 
+@pytest.mark.parametrize("query", ["", "?q=blix"])
+def test_the_form_works_as_it_comes(project, corpus, owner, client_of, query):
+    client = client_of(owner)
+    form = client.get(NEW + query).context["form"]
+    client.post(NEW + query, {field.name: field.value() for field in form if field.value() is not None})
+    assert project.batches.get().entries.exists()
+
+
 def test_a_search_becomes_a_batch(project, corpus, owner, client_of):
     client = client_of(owner)
     assert "3 items match" in client.get(f"{NEW}?q=blix").text
