@@ -1,7 +1,7 @@
 """Writes of many rows, about ten times as fast as through model instances."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
@@ -11,6 +11,9 @@ T = TypeVar("T")
 
 # Well under the number of parameters that one statement may have on either database.
 CHUNK = 5000
+# SQLite opens every index anew for each statement, so long ones are twice as fast. It also keeps each one that it has
+# compiled, so there are few lengths.
+STATEMENT_ROWS = (1000, 30, 1)
 
 
 def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -28,7 +31,12 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
+            left, places = list(rows), f"({', '.join(['%s'] * len(columns))})"
+            for size in STATEMENT_ROWS:
+                whole = len(left) - len(left) % size
+                if values := [list(chain.from_iterable(some)) for some in chunks(left[:whole], size)]:
+                    cursor.executemany(f"INSERT INTO {table} ({names}) VALUES {', '.join([places] * size)}", values)
+                left = left[whole:]
 
 
 def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 
 from annotate.final_labels import refresh_final_labels
 from annotate.models import Annotator, Decision, Item, Judgment, Membership, Project, Role
@@ -24,15 +25,17 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
     """Make this the annotator's current answer. `details` are further fields of Judgment."""
     with transaction.atomic(savepoint=False):
         model_shown = _lock_item(project, item_id)
-        if (key := details.get("request_key")) and (retried := Judgment.objects.filter(request_key=key).first()):
+        own, key = Q(item_id=item_id, annotator=annotator), details.get("request_key")
+        history = list(Judgment.objects.filter(own | Q(request_key=key) if key else own))
+        if retried := next((each for each in history if key and each.request_key == key), None):
             return retried
-        history = Judgment.objects.filter(item_id=item_id, annotator=annotator)
         is_blind = not (
             details.get("suggestion")
             or (model_shown and _can_review(project, annotator))
-            or history.exclude(suggestion="").exists()
+            or any(each.suggestion for each in history)
         )
-        history.update(is_current=False, **({"is_blind": False} if is_blind else {}))
+        if history:
+            Judgment.objects.filter(own).update(is_current=False, **({"is_blind": False} if is_blind else {}))
         judgment = Judgment.objects.create(
             project=project, item_id=item_id, annotator=annotator, label=label, is_blind=is_blind, **details
         )
