@@ -1,10 +1,10 @@
 """Import and export: by command and by page, beside Label Studio where it is installed, and at a million tweets."""
 
 import csv
+import io
 import sys
 import time
 from collections.abc import Callable, Iterator
-from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
@@ -15,11 +15,11 @@ from django.urls import reverse
 from annotate.models import Import
 from annotate.projects.lifecycle import create_project
 from benchmarks import label_studio
-from benchmarks.measuring import Result, at_least, at_most, corpus, median_seconds, time_command
+from benchmarks.measuring import Result, at_least, at_most, median_seconds, time_command
 from benchmarks.server import Visitor, serving
+from benchmarks.tweets import TARGETS, USUAL, airline_tweets
 
-USUAL, LARGE = 102_480, 1_000_000
-TARGETS = ["United=@united", "US Airways", "American=@AmericanAir", "Southwest", "JetBlue", "Virgin America"]
+LARGE = 1_000_000
 
 
 def run() -> Iterator[Result]:
@@ -27,18 +27,6 @@ def run() -> Iterator[Result]:
         folder = Path(name)
         yield from beside_label_studio(folder)
         yield from by_command(folder)
-
-
-def airline_tweets(folder: Path, count: int) -> Path:
-    """The airline tweets again and again under new ids, each with its target and label."""
-    with corpus("airline.csv").open(encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
-    path = folder / f"airline-{count}.csv"
-    with path.open("w", encoding="utf-8", newline="") as file:
-        copies = ([10**17 + 7919 * number, *row[1:]] for number, row in zip(range(count), cycle(rows), strict=False))
-        csv.writer(file).writerow(header)
-        csv.writer(file).writerows(copies)
-    return path
 
 
 def beside_label_studio(folder: Path) -> Iterator[Result]:
@@ -56,7 +44,7 @@ def beside_label_studio(folder: Path) -> Iterator[Result]:
         export = f"projects/{project}/export?exportType=CSV&download_all_tasks=true"
         theirs = {
             "import": _seconds(lambda: _expect(peer.import_file(project, path), USUAL)),
-            "export": _seconds(lambda: _expect(_rows_in(peer.request(export)), USUAL)),
+            "export": _download_seconds(lambda: peer.request(export)),
         }
     for action, target in (("import", 3), ("export", 50)):
         yield Result(f"{action} {USUAL:,} tweets in Label Studio", theirs[action], "s")
@@ -87,7 +75,7 @@ def _through_pages(path: Path) -> dict[str, float]:
         export = reverse("export-file", args=[project.slug, "tweets", "csv"])
         return {
             "import": _seconds(lambda: import_file(path)),
-            "export": _seconds(lambda: _expect(_rows_in(visitor.request(export)), USUAL)),
+            "export": _download_seconds(lambda: visitor.request(export)),
         }
 
 
@@ -112,8 +100,12 @@ def _seconds(action: Callable[[], object]) -> float:
     return median_seconds(action, repeats=1)
 
 
-def _rows_in(content: bytes) -> int:
-    return sum(1 for _ in csv.reader(content.decode().splitlines(keepends=True))) - 1
+def _download_seconds(download: Callable[[], bytes]) -> float:
+    start = time.perf_counter()
+    content = download()
+    seconds = time.perf_counter() - start
+    _expect(sum(1 for _ in csv.DictReader(io.StringIO(content.decode(), newline=""))), USUAL)
+    return seconds
 
 
 def _expect(found: int, expected: int) -> None:

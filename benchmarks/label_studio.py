@@ -7,10 +7,8 @@ import json
 import os
 import secrets
 import shutil
-import subprocess
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,9 +17,9 @@ from typing import Any
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from benchmarks.peers import peer_process
 from benchmarks.server import free_port
 
-START_SECONDS = 600
 QUIET = {"SENTRY_DSN": "", "FRONTEND_SENTRY_DSN": "", "COLLECT_ANALYTICS": "false", "LATEST_VERSION_CHECK": "false"}
 INTERFACE = """<View><Text name="text" value="$text"/><Choices name="sentiment" toName="text">
 <Choice value="positive"/><Choice value="neutral"/><Choice value="negative"/></Choices></View>"""
@@ -66,30 +64,26 @@ class LabelStudio:
         return int(json.loads(self.request(f"projects/{project}/import", *file_upload(path)))["task_count"])
 
 
+class Annotator:
+    def __init__(self, peer: LabelStudio, project: int) -> None:
+        self._peer, self._project = peer, project
+        self._task = self._next()
+
+    def answer(self) -> None:
+        choice = {"from_name": "sentiment", "to_name": "text", "type": "choices", "value": {"choices": ["positive"]}}
+        self._peer.post(f"tasks/{self._task}/annotations/", {"result": [choice]})
+        self._task = self._next()
+
+    def _next(self) -> int:
+        return int(json.loads(self._peer.request(f"projects/{self._project}/next/"))["id"])
+
+
 @contextmanager
 def running(executable: str) -> Iterator[LabelStudio]:
     port, token = free_port(), secrets.token_hex(20)
-    # Its Django must not find the settings or the database of ours.
-    ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "PYTHONPATH")
-    environment = {name: value for name, value in os.environ.items() if name not in ours} | QUIET
     with TemporaryDirectory() as folder:
         command = [executable, "start", "--no-browser", "--data-dir", folder, "--internal-host", "127.0.0.1"]
         command += ["--port", str(port), "--username", "benchmark@example.org", "--password", secrets.token_hex(12)]
         command += ["--user-token", token, "--enable-legacy-api-token"]
-        environment["LABEL_STUDIO_BASE_DATA_DIR"] = folder
-        silent = subprocess.DEVNULL
-        with subprocess.Popen(command, env=environment, cwd=folder, stdout=silent, stderr=silent) as server:
-            try:
-                yield _when_ready(LabelStudio(port, token), server)
-            finally:
-                server.terminate()
-
-
-def _when_ready(peer: LabelStudio, server: subprocess.Popen[bytes]) -> LabelStudio:
-    deadline = time.monotonic() + START_SECONDS
-    while server.poll() is None and time.monotonic() < deadline:
-        with suppress(ConnectionError):
-            peer.request("projects/")
-            return peer
-        time.sleep(0.5)
-    raise SystemExit("Label Studio did not start.")
+        with peer_process(command, folder, port, LABEL_STUDIO_BASE_DATA_DIR=folder, **QUIET):
+            yield LabelStudio(port, token)
