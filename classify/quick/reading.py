@@ -49,7 +49,7 @@ def words_of(example: Example) -> Words:
         if touches and (_is_sign(word[0]) or (_is_sign(written[-1][-1]) and word[0].isalpha())):
             written[-1] += word
         else:
-            written.append(_spelt(word))
+            written.append(spelt(word))
         place[token] = len(written) - 1
     is_mention, heads = np.zeros(len(written), bool), np.arange(len(written))
     is_mention[[place[token] for mention in mentions for token in mention]] = True
@@ -61,7 +61,7 @@ def _is_sign(character: str) -> bool:
     return unicodedata.category(character).startswith("M")
 
 
-def _spelt(word: str) -> str:
+def spelt(word: str) -> str:
     """Small encoders know no emoji, but do know the words of their names."""
     return unicodedata.name(word[0], word).lower() if unicodedata.category(word[0]) == "So" else word
 
