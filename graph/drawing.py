@@ -12,8 +12,10 @@ from annotate.labels import SENTIMENTS
 from graph.neighbourhood import Neighbourhood, Step
 from graph.relaxation.relations import Family
 
-RADIUS_X, RADIUS_Y = 200, 138
+RADIUS_X, RADIUS_Y = 165, 150
 CENTRE_RADIUS, NODE_RADIUS = 44, 19
+# The room for a neighbour's opening words, and half the picture's width.
+EXCERPT_WIDTH, EDGE = 200, 350
 FOLDED = -1
 
 
@@ -38,21 +40,30 @@ class Spoke:
     def middle(self) -> tuple[float, float]:
         return self.along((hypot(self.x, self.y) - NODE_RADIUS + CENTRE_RADIUS) / 2 + 8)
 
+    @property
+    def excerpt(self) -> dict[str, float]:
+        """On the node's outer side."""
+        near = abs(self.x) + NODE_RADIUS + 12
+        width = round(min(EXCERPT_WIDTH, EDGE - near))
+        return {"x": round(near if self.x >= 0 else -near - width), "y": round(1.04 * self.y) - 18, "width": width}
+
 
 def draw(around: Neighbourhood) -> dict[str, Any]:
     """The layout and the scales are those of the whole relaxation, so nothing jumps from round to round."""
     found, among = around.explanation, _among_neighbours(around)
     ring = [node for part in nx.connected_components(among) for node in sorted(part)]
     ring += [FOLDED] * bool(around.folded_count)
-    places = nx.shell_layout([0, *ring], [[0], ring], rotate=np.pi * (1 if len(ring) < 3 else -0.5 + 1e-9))
+    # As many on the left as on the right, so that each has room for words beside it. An odd one out goes on top.
+    first = np.pi * ((1 + len(ring) % 2) / max(len(ring), 1) - 0.5)
+    places = nx.shell_layout([0, *ring], [[0], ring], rotate=first / 2)  # which turns the second shell twice
     unit = max(hypot(*place) for place in places.values()) or 1
     shown = found.signed_pushes[around.start : around.start + len(around.neighbours)]
     strongest = max(abs(shown).max(initial=0), 0.5)
 
     def spoke(number: int, step: Step) -> Spoke:
         x, y = places[number] / unit * (RADIUS_X, RADIUS_Y)
-        favours = "" if not step.push else around.new if step.push > 0 else around.rival
-        return Spoke(round(x, 1), round(y, 1), round(1.6 + 4.4 * min(abs(step.push) / strongest, 1), 1), favours)
+        favours = "" if not round(step.push, 2) else around.new if step.push > 0 else around.rival
+        return Spoke(round(x, 1), round(y, 1), round(2 + 4 * min(abs(step.push) / strongest, 1), 1), favours)
 
     spokes = {neighbour.number: spoke(neighbour.number, neighbour.step) for neighbour in around.neighbours}
     ends = np.vstack([found.log_odds[0] + shown.cumsum(axis=0), found.log_odds])

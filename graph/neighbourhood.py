@@ -73,8 +73,8 @@ class Neighbour:
     def tie(self) -> str:
         """How it is linked, in a few words."""
         shared = f"Shares {' '.join(tag if tag[0] in '@#' else 'a link' for tag in self.shared_tags[:3]) or 'a tag'}"
-        names = {Family.TAG: shared, Family.AUTHOR: Family.AUTHOR.heading}
-        return " · ".join(dict.fromkeys(names.get(relation.family, relation.heading) for relation in self.relations))
+        names = dict.fromkeys(Family.TAG.relations, shared) | {Relation.AUTHOR_OTHER_TARGET: Family.AUTHOR.heading}
+        return " · ".join(dict.fromkeys(names.get(relation, relation.heading) for relation in self.relations))
 
 
 class Neighbourhood:
