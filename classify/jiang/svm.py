@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 CALIBRATION_FOLDS = 4
 LEAST_STRETCH, STRETCH, SMOOTHING = 0.6, 0.8, 2.0
@@ -59,5 +60,6 @@ def _platt(scores: np.ndarray, yes: np.ndarray) -> tuple[float, float]:
         value = np.logaddexp(0, logits).sum() - logits[yes].sum() + ((line - prior) ** 2).sum() / 2
         return value, design.T @ (expit(logits) - yes) + line - prior
 
-    slope, shift = minimize(loss, prior, jac=True, bounds=[(FLATTEST_SLOPE, None), (None, None)]).x
+    with threadpool_limits(1, "blas"):  # On a busy machine its threads wait on each other far longer than they work.
+        slope, shift = minimize(loss, prior, jac=True, bounds=[(FLATTEST_SLOPE, None), (None, None)]).x
     return float(slope), float(shift)

@@ -11,6 +11,8 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from classify.linguistics import parses, pipeline
 from classify.linguistics.parses import Parse
 from classify.linguistics.spelling import COMMON, frequency, stem
@@ -116,7 +118,8 @@ def _parse_here(texts: Sequence[str]) -> list[Parse]:
         pieces += [(tweet, tokens, inside[at : at + LONGEST_PIECE]) for at in range(0, len(inside), LONGEST_PIECE)]
     with _one_at_a_time:
         nlp = _load(pipeline.fetch())
-        with nlp.memory_zone():  # or spaCy keeps every word that it has ever seen
+        # Or spaCy keeps every word that it has ever seen, and on a busy machine BLAS's threads wait on each other.
+        with nlp.memory_zone(), threadpool_limits(1, "blas"):
             docs = (_doc(nlp, tweet.text, [tokens[index] for index in inside]) for tweet, tokens, inside in pieces)
             for (tweet, _, inside), doc in zip(pieces, nlp.pipe(docs, batch_size=CHUNK), strict=True):
                 _fill(tweet, inside, doc)
