@@ -15,6 +15,8 @@ PAGE_SIZE = 50
 Keys = tuple[int, int]
 ALL_KEYS = (0, 2**63 - 1)
 NEARBY = 10_000
+# In a project with more tweets, a page is shown first and fetches its exact counts afterwards.
+COUNTED_AT_ONCE = 2 * NEARBY
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -25,8 +26,9 @@ LARGE = 1_000_000
 def run() -> Iterator[Result]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        yield from beside_label_studio(folder)
+        # Commands first, since a child's peak memory is never less than its parent's has been.
         yield from by_command(folder)
+        yield from beside_label_studio(folder)
 
 
 def beside_label_studio(folder: Path) -> Iterator[Result]:
@@ -87,13 +89,21 @@ def by_command(folder: Path) -> Iterator[Result]:
         for format in ("csv", "jsonl", "xlsx") if count == USUAL else ("csv", "jsonl"):
             commands[f"export {format} of"] = ["export", project, "tweets", "--format", format]
         for action, arguments in commands.items():
+            before = _children_cpu_seconds()
             seconds, megabytes = time_command(*arguments)
-            per_row.setdefault(action, []).append(seconds / count)
+            cpu_seconds = _children_cpu_seconds() - before
+            per_row.setdefault(action, []).append(cpu_seconds / count)
             yield Result(f"{action} {count:,} tweets by command", seconds, "s")
+            yield Result(f"{action} {count:,} tweets by command, processor time", cpu_seconds, "s")
             if count == LARGE:
                 yield at_most(f"{action} {count:,} tweets, peak memory", megabytes, "MB", 300)
                 growth = per_row[action][1] / per_row[action][0]
-                yield at_most(f"{action} {count:,} tweets, time per row against {USUAL:,}", growth, "x", 1.5)
+                yield at_most(f"{action} {count:,} tweets, processor time per row against {USUAL:,}", growth, "x", 1.5)
+
+
+def _children_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _seconds(action: Callable[[], object]) -> float:

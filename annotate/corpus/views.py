@@ -9,7 +9,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.corpus.filters import LABEL_STATES, CorpusFilter
 from annotate.corpus.threads import attach_context
 from annotate.models import Item, Project, Role, Tweet
-from annotate.paging import NEARBY, Page
+from annotate.paging import COUNTED_AT_ONCE, Page
 from jobs.models import Job
 
 LISTED_TARGETS = 200
@@ -39,7 +39,7 @@ def _count_if_quick(chosen: CorpusFilter, page: Page[Tweet]) -> int | None:
     """Otherwise the page asks `match_count` for it, once its tweets are on screen."""
     if not (page.before or page.after):
         return len(page.rows)
-    return chosen.tweets().count() if chosen.chosen and chosen.project.tweet_count <= 2 * NEARBY else None
+    return chosen.tweets().count() if chosen.chosen and chosen.project.tweet_count <= COUNTED_AT_ONCE else None
 
 
 @for_members(Role.ADJUDICATOR)

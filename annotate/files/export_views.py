@@ -1,5 +1,7 @@
 """Choose an export, see how much it holds, and download it."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, HttpResponseBase
@@ -10,24 +12,37 @@ from annotate.corpus.filters import LABEL_STATES, CorpusFilter
 from annotate.files.download import download, export_named
 from annotate.files.writers import FORMATS, attachment
 from annotate.models import Project, Role
+from annotate.paging import COUNTED_AT_ONCE
 from jobs.errors import UserError
 
 
 @for_members(Role.ADJUDICATOR)
 def export_page(request: MemberRequest, project: Project) -> HttpResponse:
     chosen = CorpusFilter(project, request.GET)
-    exports = [(name, export, export.count(chosen)) for name in settings.EXPORTS for export in [export_named(name)]]
     filters = chosen.chosen
     context = {
-        "exports": exports,
-        "formats": FORMATS,
         "chosen": filters,
         "target": project.targets.filter(pk=filters.get("target", 0)).first(),
         "label_state": LABEL_STATES[filters["label"]][0] if "label" in filters else "",
-        "undecided": chosen.items().filter(LABEL_STATES["undecided"][1]).count(),
-        "final": next(count for name, _, count in exports if name == "labels"),
     }
-    return render(request, "files/export.html", context)
+    return render(request, "files/export.html", context | _rows(chosen, project.tweet_count <= COUNTED_AT_ONCE))
+
+
+@for_members(Role.ADJUDICATOR)
+def export_counts(request: MemberRequest, project: Project) -> HttpResponse:
+    """A large project's page asks for these once it is on screen."""
+    return render(request, "files/export_rows.html", _rows(CorpusFilter(project, request.GET), True))
+
+
+def _rows(chosen: CorpusFilter, is_counted: bool) -> dict[str, Any]:
+    exports = {name: export_named(name) for name in settings.EXPORTS}
+    counts = {name: export.count(chosen) for name, export in exports.items()} if is_counted else {}
+    rows = [(name, export, counts.get(name)) for name, export in exports.items()]
+    context = {"exports": rows, "formats": FORMATS, "is_counted": is_counted}
+    if is_counted:
+        undecided = chosen.items().filter(LABEL_STATES["undecided"][1]).count()
+        context |= {"final": counts["labels"], "undecided": undecided, "labelled": counts["labels"] + undecided}
+    return context
 
 
 @for_members(Role.ADJUDICATOR)

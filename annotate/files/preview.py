@@ -15,7 +15,7 @@ from annotate.readers.reading import Reading, printable
 from annotate.readers.record import Record, Rejection
 from annotate.readers.survey import Options, Question
 
-SURVEYED_ROWS = 20_000
+SURVEYED_ROWS = 5000
 SHOWN_ROWS = 6
 SHOWN_COLUMNS = 150
 SHOWN_LABELS = 40

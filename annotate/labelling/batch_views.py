@@ -13,7 +13,7 @@ from annotate.labelling.methods import methods_paragraph
 from annotate.labelling.progress import batch_progress
 from annotate.labelling.queue import suggested_labels
 from annotate.models import Batch, Project, Role
-from annotate.paging import page_by_key
+from annotate.paging import COUNTED_AT_ONCE, page_by_key
 from jobs.errors import UserError
 
 
@@ -45,8 +45,15 @@ def new_batch(request: MemberRequest, project: Project) -> HttpResponse:
             return _announce(request, _create(project, form, search))
         except UserError as error:
             form.add_error(None, str(error))
-    context = {"form": form, "search": search.chosen, "matches": search.items().count}
+    context = {"form": form, "search": search.chosen, "matches": None}
+    if search.chosen and project.tweet_count <= COUNTED_AT_ONCE:
+        context["matches"] = search.items().count()
     return render(request, "labelling/new_batch.html", context)
+
+
+@for_members(Role.OWNER)
+def item_count(request: MemberRequest, project: Project) -> HttpResponse:
+    return render(request, "labelling/matches.html", {"matches": CorpusFilter(project, request.GET).items().count()})
 
 
 @for_members(Role.OWNER)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("label/team/", progress_views.team, name="team"),
     path("label/batches/", batch_views.batches, name="batches"),
     path("label/batches/new/", batch_views.new_batch, name="new-batch"),
+    path("label/batches/new/count/", batch_views.item_count, name="item-count"),
     path("label/batches/first/", batch_views.first_sample, name="first-sample"),
     path("label/batches/<int:batch_id>/", batch_views.batch, name="batch"),
     path("label/batches/<int:batch_id>/pause/", batch_views.pause_batch, name="pause-batch"),

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from annotate.files import preview
 from annotate.files.suggestions import suggest
 from annotate.files.uploads import opened
-from annotate.models import Target
+from annotate.models import Project, Target
 from tests.annotate.readers.reading import as_bytes
 from tests.annotate.readers.test_networks import archive
 from tests.building import add_item, run_queued_jobs
@@ -89,6 +90,16 @@ def test_the_export_page_counts_before_the_download(project, adjudicator, client
     assert "5 labelled items, 2 with a final label" in client.get("/p/study/corpus/export/").text
     assert client.get("/p/study/corpus/export/labels.csv?q=1").getvalue().count(b"Zorp 1") == 1
     assert client.get("/p/study/corpus/export/labels.pdf").status_code == 400
+
+
+def test_a_large_project_shows_its_pages_before_their_counts(project, owner, client_of):
+    add_item(project, "Zorp", answers={"ana": "positive"})
+    Project.objects.update(tweet_count=1_000_000)
+    client = client_of(owner)
+    for path, count in (("corpus/export", "1 labelled item"), ("label/batches/new", "1 item matches")):
+        page = client.get(f"/p/study/{path}/?q=zorp").text
+        assert count not in page
+        assert count in client.get(re.search('hx-get="([^"]+)"', page)[1]).text
 
 
 def test_annotators_cannot_export_and_only_owners_import(annotator, adjudicator, client_of):
