@@ -157,6 +157,10 @@ def release(annotator: Annotator, tab: UUID) -> None:
     annotator.leases.filter(tab=tab).update(expires_at=timezone.now())
 
 
+def offer_skipped_again(annotator: Annotator) -> None:
+    annotator.leases.update(is_skipped=False)
+
+
 def items_left(project: Project, annotator: Annotator) -> int:
     """Counts the checks to come, so that it falls by one after any answer and shows nobody which was a check."""
     held = annotator.leases.filter(is_skipped=False, expires_at__gt=timezone.now())

@@ -81,7 +81,7 @@ def label_queue(request: MemberRequest, project: Project) -> HttpResponse:
 @for_members(Role.ANNOTATOR)
 @require_POST
 def retry_skipped(request: MemberRequest, project: Project) -> HttpResponse:
-    annotator_for(project, request.user).leases.update(is_skipped=False)
+    queue.offer_skipped_again(annotator_for(project, request.user))
     return redirect("label", project.slug)
 
 

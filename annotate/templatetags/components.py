@@ -8,6 +8,7 @@ from math import isnan
 from urllib.parse import urlencode
 
 from django import template
+from django.http import QueryDict
 from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -35,6 +36,12 @@ def highlight(text: str, **spans_by_class: Iterable[Sequence[int]] | None) -> Sa
         piece = escape(text[start:end])
         pieces.append(f'<mark class="{classes}">{piece}</mark>' if classes else piece)
     return mark_safe("".join(pieces))
+
+
+@register.filter
+def pairs(query: QueryDict) -> list[tuple[str, object]]:
+    """In a template, `query.items` would give the value of a parameter named "items"."""
+    return list(query.items())
 
 
 @register.simple_tag

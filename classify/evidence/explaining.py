@@ -1,5 +1,6 @@
 """Ask a trained model why, about a stored item or any sentence."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from annotate.judgments import note_model_shown
@@ -37,8 +38,21 @@ def explain_item(model: Model, item: Item) -> dict[str, Any]:
 
 
 def explain_sentence(model: Model, text: str, target: str) -> dict[str, Any]:
-    """A target that the project knows brings its aliases and extended targets."""
-    known = model.project.targets.filter(key=name_key(target)).first()
-    names = known.names if known else [target]
-    example = Example(parse([text])[0], names[0], MentionFinder(names).find(text))
+    [example] = _examples(model.project, [(text, target)])
     return display(estimator_for(model).explain(example)) | underlined_in_parse(model.project, example.parse)
+
+
+def classify_sentences(model: Model, asked: Sequence[tuple[str, str]]) -> list[tuple[Example, list[float]]]:
+    """For each text and target, what the model was given and its probabilities."""
+    examples = _examples(model.project, asked)
+    return list(zip(examples, estimator_for(model).predict_proba(examples).tolist(), strict=True))
+
+
+def _examples(project: Project, asked: Sequence[tuple[str, str]]) -> list[Example]:
+    """A target that the project knows brings its aliases and extended targets."""
+    known = {each.key: each.names for each in project.targets.filter(key__in=[name_key(name) for _, name in asked])}
+    examples = []
+    for (text, target), parsed in zip(asked, parse([text for text, _ in asked]), strict=True):
+        names = known.get(name_key(target), [target])
+        examples.append(Example(parsed, names[0], MentionFinder(names).find(text)))
+    return examples

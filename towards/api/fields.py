@@ -6,6 +6,7 @@ from typing import Any
 from rest_framework.serializers import (
     CharField,
     ChoiceField,
+    FileField,
     FloatField,
     IntegerField,
     ListField,
@@ -15,6 +16,7 @@ from rest_framework.serializers import (
 
 from annotate.labels import ANSWERS, SENTIMENTS
 from annotate.models import Role
+from classify.models import PROBABILITIES
 
 # JavaScript reads no larger number exactly.
 LARGEST_INTEGER = 2**53 - 1
@@ -34,6 +36,10 @@ class Input(Serializer):
 class PageQuery(Input):
     cursor = CharField(required=False, max_length=100, help_text="Where the page starts. `next` has it filled in.")
     limit = IntegerField(default=PAGE_SIZE, min_value=1, max_value=MAX_PAGE_SIZE, help_text="Rows on a page.")
+
+
+class Upload(Input):
+    file = FileField()
 
 
 class IdField(IntegerField):
@@ -97,3 +103,12 @@ class EstimateSerializer(Serializer):
     value = FloatField(allow_null=True, help_text="Null where it is undefined.")
     low = FloatField(allow_null=True, help_text="The start of the 95% interval, if there is one.")
     high = FloatField(allow_null=True)
+
+
+class DifferenceSerializer(EstimateSerializer):
+    p = FloatField(help_text="Two-sided, from a paired test.")
+
+
+def verdict(probabilities: list[float]) -> dict[str, Any]:
+    label = SENTIMENTS[probabilities.index(max(probabilities))]
+    return dict(zip(PROBABILITIES, probabilities, strict=True), label=label)

@@ -20,10 +20,14 @@ from annotate.labelling.batch_forms import MAX_ANSWERS
 from annotate.labelling.progress import batch_progress
 from annotate.models import Batch, Role
 from annotate.sampling import BY_META, BY_TARGET
+from classify.active import picking
 from jobs.errors import UserError
+from jobs.models import Job
 from towards.api.fields import LARGEST_INTEGER, IdField, Input, NamedSerializer, PageQuery
 from towards.api.operations import Call, operation, page_of
 from towards.api.subjects.corpus import ItemSerializer, Search
+from towards.api.subjects.jobs import JobSerializer
+from towards.api.subjects.models import chosen_model
 
 MAX_TARGETS = 1000
 
@@ -102,6 +106,11 @@ class ItemBatch(NewPlan):
     items = ListField(child=IdField(), min_length=1, max_length=batches.MAX_SIZE, help_text="Their ids, in order.")
 
 
+class PickedBatch(Input):
+    model = IdField(required=False, help_text="Leave it out for the newest.")
+    size = IntegerField(default=picking.SIZE, min_value=1, max_value=picking.LARGEST)
+
+
 def with_progress(*shown: Batch) -> list[dict[str, Any]]:
     return [
         vars(each.batch) | {"is_random": each.batch.is_random, "progress": each} for each in batch_progress([*shown])
@@ -141,6 +150,15 @@ def batch_items(call: Call) -> dict[str, Any]:
     An id that is no item of this project is left out.
     """
     return with_progress(batches.batch_of_items(call.project, call.body.pop("items"), **call.body))[0]
+
+
+@operation(Role.OWNER, body=PickedBatch, gives=JobSerializer, status=202)
+def pick_batch(call: Call) -> Job:
+    """Let a model pick the items that would teach it most.
+
+    The job's result has the id of the `batch`.
+    """
+    return picking.start_picking(chosen_model(call, call.body.get("model")), call.body["size"])
 
 
 @operation(Role.ADJUDICATOR, gives=BatchSerializer)

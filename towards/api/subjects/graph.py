@@ -15,13 +15,12 @@ from rest_framework.serializers import (
 )
 
 from annotate.models import Role
-from classify.models import PROBABILITIES
 from graph.filters import DIRECTIONS, ChangeFilter
 from graph.models import Change, Summary, newest_summary
 from graph.relaxation.relations import METHODS, Family, Relation
 from jobs.errors import UserError
 from towards.api.fields import (
-    EstimateSerializer,
+    DifferenceSerializer,
     FilledSerializer,
     IdField,
     Input,
@@ -29,6 +28,7 @@ from towards.api.fields import (
     PageQuery,
     ProbabilitiesSerializer,
     sentiment_field,
+    verdict,
 )
 from towards.api.operations import Call, operation, page_of
 from towards.api.subjects.corpus import TweetSerializer
@@ -39,10 +39,6 @@ FAMILIES = [family.key for family in Family]
 class LinksSerializer(Serializer):
     items = IntegerField(help_text="That have such a link.")
     strength = FloatField(help_text="0 where such links were not found to help.")
-
-
-class DifferenceSerializer(EstimateSerializer):
-    p = FloatField(help_text="Two-sided, from a paired test.")
 
 
 class GainSerializer(FilledSerializer):
@@ -151,7 +147,7 @@ def explain_item(call: Call, item_id: int) -> dict[str, Any]:
         "rival": around.rival,
         "log_odds_before": around.before,
         "log_odds_after": around.after,
-        "rounds": [dict(zip(PROBABILITIES, row, strict=True), label=label) for label, row in around.rounds],
+        "rounds": [verdict(row) for _, row in around.rounds],
         "neighbours": around.neighbours,
         "other_neighbours": around.folded_count,
         "other_pushes": around.folded.push,

@@ -10,7 +10,6 @@ from rest_framework.serializers import (
     ChoiceField,
     DateTimeField,
     DictField,
-    FileField,
     IntegerField,
     ListField,
     Serializer,
@@ -27,7 +26,7 @@ from annotate.readers.meanings import MEANINGS
 from annotate.readers.survey import Options
 from jobs.errors import UserError
 from jobs.models import Job
-from towards.api.fields import Input, OptionalChoiceField, PageQuery
+from towards.api.fields import Input, OptionalChoiceField, PageQuery, Upload
 from towards.api.operations import Call, operation, page_of
 from towards.api.subjects.jobs import JobSerializer
 from towards.api.subjects.targets import NewTarget
@@ -91,10 +90,6 @@ class RejectedRowSerializer(Serializer):
 
 class UndoingSerializer(Serializer):
     job = JobSerializer(allow_null=True, help_text="Null where the file was never imported, and is gone already.")
-
-
-class Upload(Input):
-    file = FileField()
 
 
 class Reading(Input):

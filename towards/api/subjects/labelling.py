@@ -25,6 +25,7 @@ from annotate.labelling.guidelines import current_guideline
 from annotate.labels import SENTIMENTS
 from annotate.models import Judgment, Lease, Role
 from annotate.words import word_spans
+from jobs.errors import UserError
 from towards.api.fields import (
     IdField,
     Input,
@@ -149,6 +150,12 @@ def skip_item(call: Call, item_id: int) -> None:
     _perform(call, Action(SKIP, uuid4(), item_id, **call.body))
 
 
+@operation(Role.ANNOTATOR)
+def retry_skipped(call: Call) -> None:
+    """Let the items that you skipped be dealt to you again."""
+    queue.offer_skipped_again(annotator_for(call.project, call.user))
+
+
 @operation(Role.ANNOTATOR, query=OwnJudgmentQuery, gives=page_of(JudgmentSerializer))
 def list_own_answers(call: Call) -> dict[str, Any]:
     """List your own answers."""
@@ -169,14 +176,16 @@ def answer_item(call: Call) -> dict[str, Any]:
     return {"judgment": standing.earliest("pk"), "feedback": feedback or None}
 
 
-@operation(Role.ANNOTATOR)
+@operation(Role.ANNOTATOR, errors=(422,))
 def withdraw_answer(call: Call, judgment_id: int) -> None:
     """Withdraw your current answer on an item.
 
-    The item returns to the queue, and the answer stays in the history. A practice answer stands.
+    The item returns to the queue, and the answer stays in the history.
     """
-    own = call.project.judgments.current().filter(annotator__user=call.user).exclude(purpose=PRACTICE)
+    own = call.project.judgments.current().filter(annotator__user=call.user)
     judgment = get_object_or_404(own, pk=judgment_id)
+    if judgment.purpose == PRACTICE or judgment.source_id:
+        raise UserError("An answer that was given in practice, or imported, cannot be withdrawn.")
     _perform(call, Action(UNDO, uuid4(), judgment.item_id, undoes=judgment.request_key))
 
 

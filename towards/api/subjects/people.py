@@ -4,9 +4,10 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, Serializer
+from rest_framework.serializers import CharField, DateTimeField, DictField, FloatField, IntegerField, Serializer
 
 from annotate.access import public_address
+from annotate.labelling.progress import people_progress
 from annotate.models import Membership, Role
 from annotate.people import invitations, members
 from towards.api.fields import Input, NamedSerializer, PageQuery, RoleField
@@ -26,6 +27,26 @@ class InvitationSerializer(Serializer):
     expires_at = DateTimeField()
 
 
+class AccuracySerializer(Serializer):
+    right = IntegerField()
+    answered = IntegerField()
+
+
+class WorkSerializer(Serializer):
+    annotator = NamedSerializer()
+    answered = IntegerField(help_text="Without practice and checks.")
+    labels = DictField(child=IntegerField(), help_text="How often they gave each answer.")
+    skipped = IntegerField()
+    per_hour = FloatField(allow_null=True)
+    checks = AccuracySerializer(allow_null=True)
+    practice = AccuracySerializer(allow_null=True)
+    last_at = DateTimeField(allow_null=True)
+
+
+class TeamSerializer(Serializer):
+    people = WorkSerializer(many=True, help_text="The busiest first.")
+
+
 class RoleChoice(Input):
     role = RoleField()
 
@@ -34,6 +55,12 @@ class RoleChoice(Input):
 def list_annotators(call: Call) -> dict[str, Any]:
     """List the annotators."""
     return call.page(call.project.annotators.all())
+
+
+@operation(Role.ADJUDICATOR, gives=TeamSerializer)
+def get_progress(call: Call) -> dict[str, Any]:
+    """See what each annotator has done."""
+    return {"people": people_progress(call.project)}
 
 
 @operation(Role.OWNER, query=PageQuery, gives=page_of(MemberSerializer))

@@ -17,13 +17,12 @@ from annotate.models import Role
 from classify.models import Run
 from graph.relaxation.relations import LEARNED, METHODS
 from graph.starting import start_classifying
-from jobs.errors import UserError
 from jobs.models import Job
 from towards.api.fields import IdField, Input, NamedSerializer, PageQuery, ProbabilitiesSerializer, sentiment_field
 from towards.api.operations import Call, operation, page_of
 from towards.api.subjects.corpus import TweetSerializer
 from towards.api.subjects.jobs import JobSerializer
-from towards.api.subjects.models import ScoresSerializer
+from towards.api.subjects.models import ScoresSerializer, chosen_model
 
 
 class RunSerializer(Serializer):
@@ -70,10 +69,7 @@ def start_run(call: Call) -> Job:
 
     The word model, if there is one, reads the tweets too.
     """
-    models = call.project.models.visible()
-    if not (model := get_object_or_404(models, pk=call.body["model"]) if "model" in call.body else models.first()):
-        raise UserError("This project has no model to classify with. Train one first.")
-    return start_classifying(call.project, model, call.body["relaxation"])
+    return start_classifying(call.project, chosen_model(call, call.body.get("model")), call.body["relaxation"])
 
 
 @operation(Role.ADJUDICATOR, gives=RunSerializer)
