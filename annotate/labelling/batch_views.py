@@ -45,10 +45,8 @@ def new_batch(request: MemberRequest, project: Project) -> HttpResponse:
             return _announce(request, _create(project, form, search))
         except UserError as error:
             form.add_error(None, str(error))
-    context = {"form": form, "search": search.chosen, "matches": None}
-    if search.chosen and project.tweet_count <= COUNTED_AT_ONCE:
-        context["matches"] = search.items().count()
-    return render(request, "labelling/new_batch.html", context)
+    matches = search.items().count() if search.chosen and project.tweet_count <= COUNTED_AT_ONCE else None
+    return render(request, "labelling/new_batch.html", {"form": form, "search": search.chosen, "matches": matches})
 
 
 @for_members(Role.OWNER)

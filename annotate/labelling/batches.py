@@ -154,7 +154,7 @@ def _store_once(project: Project, rows: list[tuple[int, int, int]], **plan: Any)
 
 
 @transaction.atomic
-def _store(project: Project, entries: list[Entry], **fields: Any) -> Batch:
+def _store(project: Project, entries: Sequence[Entry], **fields: Any) -> Batch:
     if len(entries) > MAX_SIZE:
         raise UserError(f"That is {len(entries):,} items, and a batch holds at most {MAX_SIZE:,}.")
     batch = Batch(project=project, **fields)

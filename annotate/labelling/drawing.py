@@ -10,7 +10,7 @@ CANDIDATE = np.dtype([(name, np.int64) for name in ("item", "group", "target", "
 Candidates = NDArray[np.void]
 
 
-def distinct(rows: Iterable[tuple[int, int, int, int, int]]) -> Candidates:
+def distinct(rows: Iterable[tuple[int, ...]]) -> Candidates:
     """One candidate for each group and target, from the item, group, target, rank and stratum of every copy."""
     every = np.fromiter(((*row, 1) for row in rows), CANDIDATE)
     every = every[np.lexsort([every[field] for field in ("item", "rank", "target", "group")])]

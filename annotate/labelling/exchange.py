@@ -109,8 +109,8 @@ def _attempt(project: Project, annotator: Annotator, fields: dict[str, Any]) -> 
     try:
         required = ("kind", "key", "item", *(["label"] if fields.get("kind") == ANSWER else []))
         values = _checked(fields, _ACTION_FIELDS, *required)
-        keys = {name: UUID(values[name]) for name in ("key", "undoes") if name in values}
-        feedback = perform(project, annotator, Action(**(values | keys)))
+        values.update((name, UUID(values[name])) for name in ("key", "undoes") if name in values)
+        feedback = perform(project, annotator, Action(**values))
     except UserError as error:
         return {"refused": str(error)}
     return {"feedback": feedback} if feedback else {}

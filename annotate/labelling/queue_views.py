@@ -87,7 +87,7 @@ def retry_skipped(request: MemberRequest, project: Project) -> HttpResponse:
 
 def _past(annotator: Annotator, revisited: int | None) -> list[Judgment | Lease]:
     answers = annotator.judgments.current().exclude(purpose=Judgment.Purpose.PRACTICE)
-    past: list[Judgment | Lease] = list(answers.order_by("-pk")[:RECENT_ANSWERS])[::-1]
+    past: list[Judgment | Lease] = [*reversed(answers.order_by("-pk")[:RECENT_ANSWERS])]
     if revisited is None:
         return past
     skipped = annotator.leases.filter(is_skipped=True)

@@ -1,8 +1,11 @@
 """The People page, and the page that an invitation opens."""
 
+from typing import cast
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
+from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -71,7 +74,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     form = None if user else SignUpForm(request.POST if request.method == "POST" else None)
     if request.method == "POST" and (form is None or form.is_valid()):
         try:
-            login(request, invitations.accept(token, form.save if form else lambda: user))
+            login(request, invitations.accept(token, lambda: cast(User, form.save() if form else user)))
         except UserError:
             return _gone(request)
         return redirect("project", offer.project.slug)
