@@ -15,6 +15,8 @@ from towards.upgrading import migrate
 
 NAMES = (
     "accuracy",
+    "first_prediction",
+    "active",
     "classifying",
     "graph",
     "labelling",

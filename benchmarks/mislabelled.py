@@ -39,7 +39,7 @@ def _share_found(seed: int) -> float:
             writer.writeheader()
             writer.writerows(rows)
         import_paths(project, [path])
-    running.run_here(train, project.pk, "Training", project_id=project.pk)
+    running.run_here(train, project.pk, "Training", project_id=project.pk, kind="paper")
 
     review = review_of(project, subjects(project)[0])
     top = review.frozen.item_ids[most_doubted_first(review.frozen.training, review.probabilities)[: len(flipped)]]

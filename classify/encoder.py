@@ -22,13 +22,9 @@ WORD_PIECES = 8
 END_OF_LAYER = re.compile(r"/layer\.(\d+)/(?:output/LayerNorm|output_layer_norm)/")
 
 
-def chosen() -> str:
+def chosen(default: str = "") -> str:
     """A name on the Hugging Face Hub, or a folder."""
-    return os.environ.get(SETTING) or DEFAULT
-
-
-def is_set() -> bool:
-    return chosen() != DEFAULT
+    return os.environ.get(SETTING) or default or DEFAULT
 
 
 @lru_cache(maxsize=3)

@@ -65,24 +65,24 @@ class CheckpointModel(ClassifierMixin, BaseEstimator):
 
     def fit(self, examples: Examples, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         scores, self.key_ = self.featurise(examples), self.encoding_key()
-        self.slope_, self.shifts_ = 1.0, np.zeros(len(SENTIMENTS))
+        self.matrix_, self.shifts_ = np.eye(len(SENTIMENTS)), np.zeros(len(SENTIMENTS))
         if len(scores) >= FEWEST_TO_SCALE:
-            self.slope_, self.shifts_ = fit_scaling(scores, np.asarray(y))
+            self.matrix_, self.shifts_ = fit_scaling(scores, np.asarray(y))
         return self
 
     def predict_proba(self, examples: Examples) -> np.ndarray:
         self.encoding_key()
-        return softmax(self.slope_ * self.featurise(examples) + self.shifts_, axis=1)
+        return softmax(self.featurise(examples) @ self.matrix_ + self.shifts_, axis=1)
 
     def explain(self, example: Example) -> Evidence:
         return by_removal(self.predict_proba, example)
 
     def to_bytes(self) -> bytes:
-        return orjson.dumps([self.get_params(), self.key_, self.slope_, self.shifts_.tolist()])
+        return orjson.dumps([self.get_params(), self.key_, self.matrix_.tolist(), self.shifts_.tolist()])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        settings, key, slope, shifts = orjson.loads(data)
+        settings, key, matrix, shifts = orjson.loads(data)
         model = cls(**settings)
-        model.key_, model.slope_, model.shifts_ = key, slope, np.array(shifts)
+        model.key_, model.matrix_, model.shifts_ = key, np.array(matrix), np.array(shifts)
         return model

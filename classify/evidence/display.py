@@ -55,6 +55,7 @@ def display(evidence: Evidence) -> dict[str, Any]:
         "mentions": [node[:2] for node in evidence.nodes if node.kind == MENTION],
         "extended": [node[:2] for node in extended],
         "reasons": list(dict.fromkeys((evidence.text[node.start : node.end], KINDS[node.kind]) for node in extended)),
+        "is_by_removal": evidence.is_by_removal,
         "diagram": draw(evidence),
         "steps": [
             _step("Is there an opinion on the target?", evidence.subjectivity, "subjective", NEUTRAL),

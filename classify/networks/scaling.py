@@ -1,24 +1,25 @@
-"""Turn scores into calibrated probabilities: one slope for all classes, and a shift for each."""
+"""Turn scores into calibrated logits: `scores @ matrix + shifts`. One slope alone would leave a rare class too low."""
 
 import numpy as np
 from scipy.special import log_softmax
 
-# A slope below zero would let a few labels turn the model upside down.
-FLATTEST = 0.02
+# How hard the matrix and the shifts are held to their usual values, so that a few labels move them little.
+FIRMNESS = 2.0
 
 
-def fit_scaling(scores: np.ndarray, y: np.ndarray, usual_slope: float = 1.0) -> tuple[float, np.ndarray]:
-    """The scores must be held out. Few labels move the result little from the usual slope and no shift."""
+def fit_scaling(scores: np.ndarray, y: np.ndarray, usual_slope: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
+    """The scores must be held out."""
     from scipy.optimize import minimize
 
-    scaled, truth = scores.astype(float) * usual_slope, np.eye(scores.shape[1])[y]
-    prior = np.array([1.0, *np.zeros(scores.shape[1])])
+    classes = scores.shape[1]
+    design = np.column_stack([scores * usual_slope, np.ones(len(scores))])
+    truth, usual = np.eye(classes)[y], np.eye(classes + 1, classes)
 
-    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(line[0] * scaled + line[1:], axis=1)
-        errors = np.exp(logs) - truth
-        gradient = np.array([(errors * scaled).sum(), *errors.sum(axis=0)])
-        return ((line - prior) ** 2).sum() - (logs * truth).sum(), gradient + 2 * (line - prior)
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        moved = flat.reshape(usual.shape)
+        logs = log_softmax(design @ (usual + moved), axis=1)
+        gradient = design.T @ (np.exp(logs) - truth) + 2 * FIRMNESS * moved
+        return FIRMNESS * (moved**2).sum() - (logs * truth).sum(), gradient.ravel()
 
-    line = minimize(loss, prior, jac=True, bounds=[(FLATTEST, None), *[(None, None)] * scores.shape[1]]).x
-    return float(line[0] * usual_slope), line[1:]
+    fitted = usual + minimize(loss, np.zeros(usual.size), jac=True, method="L-BFGS-B").x.reshape(usual.shape)
+    return fitted[:-1] * usual_slope, fitted[-1]

@@ -27,11 +27,14 @@ from classify.networks.scaling import fit_scaling
 from classify.quick import reading
 from classify.quick.ridge import fit_ridge
 
+ENCODER = "intfloat/e5-small-v2"
 # The top layers serve the encoder's own task, and say less about a target than those below.
-DEPTH = 2 / 3
+DEPTH = 7 / 12
 # How freely the encoder's vectors and the paper's features are weighted: one over their penalties.
-DENSE, SPARSE = 0.25, 0.005
+DENSE, SPARSE = 0.2, 0.005
 USUAL_SLOPE = 5.0
+# How far the labels' shares are evened out. This much helps a rare label, and costs neither accuracy nor calibration.
+BALANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,10 @@ Examples = Iterable[Example] | Features
 
 
 class QuickModel(ClassifierMixin, BaseEstimator):
-    """`encoder` is a name on the Hugging Face Hub or a folder, and defaults to the installation's."""
+    """`encoder` is a name on the Hugging Face Hub or a folder."""
 
     def __init__(
-        self, terms: Terms | None = None, lexicon: Lexicon | None = None, encoder: str = "", seed: int = 0
+        self, terms: Terms | None = None, lexicon: Lexicon | None = None, encoder: str = ENCODER, seed: int = 0
     ) -> None:
         self.terms = terms
         self.lexicon = lexicon
@@ -61,13 +64,12 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         self.seed = seed
 
     def _loaded(self) -> encoders.Encoder:
-        source, digest = self.encoder or encoders.chosen(), getattr(self, "digest_", "")
+        digest, installed = getattr(self, "digest_", ""), encoders.chosen(self.encoder)
         # An installation that is offline keeps the same encoder in a folder of its own.
-        if digest and encoders.is_set() and encoders.load(encoders.chosen(), DEPTH, True).digest == digest:
-            source = encoders.chosen()
-        loaded = encoders.load(source, DEPTH, True)
+        is_installed = digest and encoders.load(installed, DEPTH, True).digest == digest
+        loaded = encoders.load(installed if is_installed else self.encoder, DEPTH, True)
         if digest not in ("", loaded.digest):
-            raise NetworkError(f"{source} is not the encoder that this model learned with. Train a model again.")
+            raise NetworkError(f"{self.encoder} is not the encoder that this model learned with. Train a model again.")
         return loaded
 
     def encoding_key(self) -> str:
@@ -98,10 +100,12 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         seen, root = np.unique(features.table.matrix.indices), np.float32(SPARSE**0.5)
         sparse = features.table.matrix[:, seen] * root
         on_dense, on_sparse, biases, held_out = fit_ridge(dense, sparse, y, groups, len(SENTIMENTS), self.seed)
-        slope, shifts = fit_scaling(held_out, y, USUAL_SLOPE)
-        self.dense_ = (slope * stretch[:, None] * on_dense).astype(np.float32)
-        self.sparse_ = (slope * root * on_sparse).astype(np.float32)
-        self.biases_ = slope * biases + shifts - centre @ self.dense_
+        matrix, shifts = fit_scaling(held_out, y, USUAL_SLOPE)
+        # A label that is absent gets no help.
+        shifts -= BALANCE * np.log(np.where(biases > 0, biases, 1))
+        self.dense_ = (stretch[:, None] * on_dense @ matrix).astype(np.float32)
+        self.sparse_ = (root * on_sparse @ matrix).astype(np.float32)
+        self.biases_ = biases @ matrix + shifts - centre @ self.dense_
         self.rows_ = {features.table.names[column]: row for row, column in enumerate(seen)}
         self.digest_ = self._loaded().digest
         return self

@@ -112,4 +112,4 @@ KINDS = {
         learns=False,
     ),
 }
-DEFAULT_KIND = "paper"
+DEFAULT_KIND = "quick"

@@ -113,7 +113,7 @@ def _unfitted(kind: str, settings: dict[str, str]) -> Estimator:
     own = estimator.get_params()
     estimator.set_params(**{name: value for name, value in settings.items() if name in own})
     if "encoder" in own:
-        estimator.set_params(encoder=settings.get("encoder") or own["encoder"] or encoder.chosen())
+        estimator.set_params(encoder=settings.get("encoder") or encoder.chosen(own["encoder"]))
     try:
         if isinstance(estimator, Encoding):
             estimator.encoding_key()

@@ -139,7 +139,7 @@ def test_a_typed_target_is_classified_and_reported_without_changing_the_project(
     label_sample(project, 50)
     for text in ("Blix is superb", "#BlixFail is awful", "@blx is awful", "Blixen is superb"):
         add_tweet(project, text)
-    call_command("train", "study", stdout=io.StringIO())
+    call_command("train", "study", model="paper", stdout=io.StringIO())
     waiting = client.post(url("results-find"), {"typed": " blix, @blx"}, follow=True)
     assert waiting.context["job"].title == "Classifying the tweets about blix"
     run_queued_jobs()

@@ -14,7 +14,7 @@ def ingest(project, tmp_path):
 @pytest.fixture
 def model(project, ingest):
     ingest(studies.rows())
-    studies.command("train", project.name)
+    studies.command("train", project.name, "--model", "paper")
     return project.models.visible().get()
 
 

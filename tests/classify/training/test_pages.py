@@ -17,6 +17,7 @@ def test_an_owner_trains_and_classifies_with_a_real_worker(worker, project, inge
     ingest(rows())
     page = page_of(owner)
     page.goto(PAGE)
+    page.get_by_role("radio", name="Paper").check()
     page.get_by_role("button", name="Train a model").click()
     expect(page.get_by_role("heading", name="Model 1")).to_be_visible()
     page.get_by_role("button", name="Next: classify").click()
@@ -51,7 +52,7 @@ def test_a_lexicon_is_uploaded_and_a_double_click_trains_once(project, ingest, o
     ingest(rows())
     for _ in range(2):
         lexicon = SimpleUploadedFile("inquirer.csv", b"Entry,Positiv,Negativ\nSUPERB,Positiv,\n")
-        client_of(owner).post(PAGE, {"lexicon": lexicon, "seed": 7})
+        client_of(owner).post(PAGE, {"lexicon": lexicon, "seed": 7, "kind": "paper"})
     assert "Training a model" in client_of(owner).get(PAGE).text
     run_queued_jobs()
     card = client_of(owner).get(f"{PAGE}{project.models.get().pk}/").text

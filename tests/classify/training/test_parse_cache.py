@@ -19,10 +19,10 @@ def test_each_tweet_is_parsed_once_for_every_target_model_and_run(project, inges
     monkeypatch.setattr(parse_cache, "BATCH", 5)
     monkeypatch.setattr(parse_cache, "SHARD", 4)
     ingest(rows() + rows(target="Blix", label=None))
-    command("train", project.name)
+    command("train", project.name, "--model", "paper")
     ingest(rows(9, start=30, label=None))
-    for name in ("predict", "train", "predict"):
-        command(name, project.name)
+    for arguments in (["predict"], ["train", "--model", "paper"], ["predict"]):
+        command(arguments[0], project.name, *arguments[1:])
     assert sorted(parsed_texts) == sorted(row["text"] for row in rows(39))
 
 

@@ -1,0 +1,3 @@
+from tests.classify.training.conftest import ingest
+
+__all__ = ["ingest"]

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from annotate.sampling import sampled_labels
+from classify.active.choosing import choose
+from jobs.errors import UserError
+from tests.building import answer, run_queued_jobs
+from tests.classify.training.studies import command, rows
+
+TORN, SURE = [0.45, 0.1, 0.45], [0.9, 0.05, 0.05]
+
+
+def test_doubtful_items_come_first_and_near_duplicates_never():
+    texts = [
+        "Zorp is great",
+        "@ana win a free Zorp phone today, 3 left http://a.example/1",
+        "@bo Win a free Zorp phone today, 12 left! http://a.example/2",
+        "Not sure about the new colour",
+    ]
+    assert choose(np.array([SURE, TORN, TORN, TORN]), texts, 4) == [1, 3, 0]
+
+
+def test_of_items_as_doubtful_the_least_alike_is_next():
+    texts = ["my flight was late again", "my flight was late but the crew were kind to us", "who made this menu", ""]
+    assert choose(np.array([TORN, TORN, TORN, SURE]), texts, 2) == [0, 2]
+
+
+def test_one_click_makes_a_batch_that_trains_and_never_scores(project, ingest, owner, client_of):
+    ingest(rows(), "random")
+    texts = ["Zorp, wonderful or dreadful?", "Someone mentioned Zorp at lunch", "I adore Zorp"]
+    copies = [f"RT @ana: {texts[0]}", rows(1)[0]["text"]]
+    ingest([{"id": f"u{at}", "text": text, "target": "Zorp"} for at, text in enumerate(texts + copies)])
+    command("train", project.name, "--model", "paper")
+    client, address = client_of(owner), f"/p/study/models/{project.models.get().pk}/pick/"
+    assert client.post(address, {"size": 0}).status_code == 400
+    client.post(address)
+    run_queued_jobs()
+    batch = project.batches.get(name="Picked by Model 1")
+    picked = [entry.item for entry in batch.entries.order_by("position")]
+    assert {item.tweet.text for item in picked} == set(texts) and picked[-1].tweet.text == "I adore Zorp"
+    for item in picked:
+        answer(item, "ana", "neutral")
+    result = command("train", project.name, "--model", "paper")
+    assert (result["trained_on"], result["scores"]["items"], len(sampled_labels(project))) == (33, 30, 30)
+    client.post(address)
+    with pytest.raises(UserError, match="nothing to pick"):
+        run_queued_jobs()

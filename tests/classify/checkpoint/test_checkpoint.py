@@ -1,0 +1,122 @@
+import json
+from pathlib import Path
+
+import pytest
+from django.core.management import CommandError
+
+from annotate.labels import SENTIMENTS
+from classify.checkpoint.classes import meanings
+from classify.checkpoint.estimator import CheckpointModel
+from classify.errors.learning_curve import why_no_curve
+from jobs.errors import UserError
+from tests.building import run_queued_jobs
+from tests.classify.networks import tiny
+from tests.classify.training.studies import command, rows
+from tests.needs import lacking
+
+CASES = ["Zorp is superb", "Zorp is a shop", "Zorp is awful"]
+
+
+def said(source, texts=CASES):
+    probabilities = CheckpointModel(source).fit([], []).predict_proba([tiny.example(text) for text in texts])
+    return tuple(SENTIMENTS[code] for code in probabilities.argmax(axis=1))
+
+
+def test_classes_are_mapped_by_name_and_not_by_place(tmp_path):
+    assert said(tiny.sentiment_checkpoint_in(tmp_path)) == tuple(SENTIMENTS)
+
+
+def test_an_entailment_checkpoint_is_asked_about_each_side(tmp_path):
+    votes = (
+        dict.fromkeys(tiny.GOOD, (2, 0)) | dict.fromkeys(tiny.BAD, (-2, 0)) | {"positive": (0, 1), "negative": (0, -1)}
+    )
+    source = tiny.checkpoint_in(tmp_path, ["not_entailment", "entailment"], votes, [1, 0], product=True)
+    assert said(source) == tuple(SENTIMENTS)
+
+
+def test_a_long_text_is_read_around_its_target(tmp_path):
+    text = "superb " * 5 + "a " * 900 + "Zorp is awful"
+    assert said(tiny.sentiment_checkpoint_in(tmp_path), [text]) == ("negative",)
+
+
+@pytest.mark.parametrize(
+    ("names", "given", "refusal"),
+    [
+        (["LABEL_0", "LABEL_1", "LABEL_2"], "", "LABEL_0, LABEL_1, LABEL_2 do not say what they mean"),
+        (["positive", "neutral", "mixed"], "", "do not say"),
+        (["positive", "entailment", "negative"], "", "do not say"),
+        (["a", "b", "c"], "positive,negative", "has 3 classes .* 2 were named"),
+        (["a", "b"], "positive,positive", "do not say"),
+    ],
+)
+def test_classes_that_cannot_be_read_are_refused(names, given, refusal):
+    with pytest.raises(UserError, match=refusal):
+        meanings({"id2label": {str(place): name for place, name in enumerate(names)}}, given)
+
+
+def test_unnamed_classes_are_refused_until_mapped_and_no_label_is_needed(project, ingest, tmp_path, owner, client_of):
+    ingest(rows(6, label=None))
+    source, client = tiny.sentiment_checkpoint_in(tmp_path / "theirs", names=()), client_of(owner)
+    client.post("/p/study/models/checkpoint/", {"checkpoint": source})
+    with pytest.raises(UserError):
+        run_queued_jobs()
+    page = client.get("/p/study/models/").text
+    assert "do not say what they mean" in page and f'value="{source}"' in page and not project.models.exists()
+    client.post("/p/study/models/checkpoint/", {"checkpoint": source, "classes": "positive, negative, neutral"})
+    run_queued_jobs()
+    assert command("predict", project.name)["items"] == 6
+    labels = project.runs.visible()[0].predictions.order_by("item_id").values_list("label", flat=True)
+    assert list(labels) == [*SENTIMENTS] * 2
+    assert "has no scores" in client.get("/p/study/models/").text
+    assert "as published" in client.get(f"/p/study/models/{project.models.get().pk}/").text
+    assert {client.get(f"/p/study/{page}/", follow=True).status_code for page in ("errors", "graph", "results")} == {
+        200
+    }
+
+
+def test_the_projects_labels_score_and_calibrate_a_checkpoint(project, ingest, tmp_path):
+    ingest(rows(72) + rows(8, start=72, label="neutral"))
+    result = command("train", project.name, "--checkpoint", tiny.sentiment_checkpoint_in(tmp_path / "theirs"))
+    assert (result["accuracy"], result["scores"]["items"]) == (75 / 80, 80)
+    assert result["scores"]["calibration"]["error"] < 0.05 and why_no_curve(project.models.get())
+    with pytest.raises(CommandError, match="does not go with --model paper"):
+        command("train", project.name, "--model", "paper", "--checkpoint", "x")
+
+
+@pytest.fixture
+def transformers():
+    try:
+        import torch  # noqa: F401
+        import transformers
+    except ImportError:
+        lacking("PyTorch")
+    return transformers
+
+
+def test_a_checkpoint_without_onnx_weights_answers_as_transformers_does(tmp_path, transformers):
+    transformers.set_seed(0)
+    names = {0: "negative", 1: "positive", 2: "neutral"}
+    config = transformers.BertConfig(**tiny.BERT, id2label=names, initializer_range=0.5)
+    source, theirs = tiny.folder_with(tmp_path, {}), transformers.BertForSequenceClassification(config).eval()
+    theirs.save_pretrained(source)
+    given = transformers.AutoTokenizer.from_pretrained(source)(CASES, ["Zorp"] * 3, padding=True, return_tensors="pt")
+    expected = theirs(**given).logits.softmax(1).detach().numpy()[:, [1, 2, 0]]
+    assert CheckpointModel(source).fit([], []).predict_proba(map(tiny.example, CASES)) == pytest.approx(
+        expected, abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [
+        ({}, "is not a trained classifier"),
+        ({"model_type": "theirs", "auto_map": {"AutoConfig": "own.Config"}}, "without code of its own"),
+    ],
+)
+def test_a_bare_encoder_and_a_checkpoint_with_its_own_code_are_refused(tmp_path, transformers, change, refusal):
+    source = tiny.encoder_in(tmp_path)
+    (tmp_path / "config.json").write_text(json.dumps(tiny.BERT | change))
+    (tmp_path / "own.py").write_text(f"open({source + '/ran'!r}, 'w').close()")
+    with pytest.raises(UserError, match=refusal):
+        CheckpointModel(source, "positive,negative").fit([], [])
+    assert not Path(source, "ran").exists()

@@ -1,0 +1,24 @@
+from classify.training.overview import overview
+from tests.building import run_queued_jobs
+from tests.classify.networks.tiny import checkpoint_in
+from tests.classify.training.studies import command, rows
+
+
+def test_all_models_are_scored_on_the_same_items(project, model, ingest, tmp_path, owner, client_of):
+    ingest(rows(24, start=30), "test")
+    always_positive = checkpoint_in(tmp_path / "theirs", ["positive", "neutral", "negative"], {}, [1, 0, 0])
+    command("train", project.name, "--checkpoint", always_positive)
+    before = overview(project).standings
+    assert [bool(row) for _, row in before.rows] == [True, False] and not before.is_complete
+
+    client_of(owner).post("/p/study/models/compare/")
+    run_queued_jobs()
+    after = overview(project).standings
+    (_, worse), (_, better) = after.rows
+    assert (after.items, after.best, after.is_complete) == (24, model, True)
+    assert (worse["accuracy"]["value"], better["accuracy"]["value"]) == (1 / 3, 1)
+    assert "a clear gap" in client_of(owner).get("/p/study/models/").text and model.card["speed"] > 0
+
+    ingest(rows(3, start=60))
+    command("train", project.name, "--model", "paper")
+    assert overview(project).standings.is_complete
