@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+from concurrent.futures import BrokenExecutor
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -9,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 from jobs.errors import UserError
 
 BROKER_IS_DOWN = "The broker cannot be reached. This job is kept, and a worker will find it in the database."
-CRASHED = "This job’s process was lost. Its machine may have stopped, run short of memory or lost the database."
+CRASHED = "A process of this job was lost. Its machine may have stopped, run short of memory or lost the database."
 DISK_IS_FULL = "The disk is full. Free some space and try again: what was saved before is safe."
 # A write that fails gives back its own blocks, so a full disk is seldom at zero.
 LEAST_FREE_BYTES = 5 * 2**20
@@ -31,7 +32,7 @@ def _means_full_disk(error: BaseException) -> bool:
 
 def is_outage(error: BaseException) -> bool:
     """Whether the same work may well succeed later."""
-    return isinstance(error, OperationalError | InterfaceError) or _means_full_disk(error)
+    return isinstance(error, OperationalError | InterfaceError | BrokenExecutor) or _means_full_disk(error)
 
 
 def summarise(error: OperationalError | OSError) -> str:
@@ -45,6 +46,8 @@ def summarise(error: OperationalError | OSError) -> str:
 def explain(error: Exception) -> str:
     """One line, for the terminal or a job's page."""
     first_line = str(error).partition("\n")[0]
+    if isinstance(error, BrokenExecutor):
+        return CRASHED
     if is_outage(error):
         return DISK_IS_FULL if _means_full_disk(error) else f"The database cannot be reached: {first_line}"
     return first_line if isinstance(error, UserError | OSError) else f"Unexpected {type(error).__name__}: {first_line}"
