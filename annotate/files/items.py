@@ -68,7 +68,10 @@ class Items:
         if record.target or all(answer.target or not answer.label for answer in record.answers):
             return record.target
         if len({name_key(name) for name in self.candidates}) > 1:
-            raise RowError("The row has a label but no target, and there are several that it could be about.")
+            raise RowError(
+                "The row has a label but no target, and there are several that it could be about. "
+                "Add a target column, or name one target for this file."
+            )
         return self.candidates[0] if self.candidates else Target.OVERALL
 
     def given(self, tweet: Known, name: str, spans: list[Span] | None = None) -> KnownItem:

@@ -30,7 +30,7 @@ def new_batch(request: MemberRequest, project: Project) -> HttpResponse:
     initial: dict[str, object] = {
         "answers": answers,
         "overlap_percent": 0 if search.chosen else making.FIRST_OVERLAP_PERCENT,
-        "overlap_answers": answers + 1,
+        "overlap_answers": answers + 2,
         "check_percent": Batch().check_percent,
     }
     if search.chosen:
