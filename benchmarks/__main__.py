@@ -15,6 +15,7 @@ from towards.upgrading import migrate
 
 NAMES = (
     "accuracy",
+    "tuned",
     "first_prediction",
     "active",
     "classifying",

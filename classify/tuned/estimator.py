@@ -22,7 +22,7 @@ from classify.networks.attribution import by_removal
 from classify.networks.hub import fetch, reported_as
 from classify.tuned.blending import Blend
 from classify.tuned.marking import Marker
-from classify.tuned.serving import Served
+from classify.tuned.serving import Served, self_contained
 
 if TYPE_CHECKING:
     from classify.training.kinds import Workshop
@@ -33,26 +33,20 @@ PARTS, MOST_HELD_OUT = 8, 600
 
 
 class TunedModel(ClassifierMixin, BaseEstimator):
-    """`encoder` is a name on the Hugging Face Hub or a folder. Its first `layers` are kept, and the top ones tuned."""
+    """`encoder` is a name on the Hugging Face Hub or a folder. Only `fit` needs it, and PyTorch."""
 
     def __init__(
         self,
         terms: Terms | None = None,
         lexicon: Lexicon | None = None,
         encoder: str = ENCODER,
-        layers: int = 9,
-        tuned_layers: int = 6,
         epochs: int = 3,
-        rate: float = 1.2e-4,
         seed: int = 0,
     ) -> None:
         self.terms = terms
         self.lexicon = lexicon
         self.encoder = encoder
-        self.layers = layers
-        self.tuned_layers = tuned_layers
         self.epochs = epochs
-        self.rate = rate
         self.seed = seed
 
     def featurise(self, examples: Iterable[Example]) -> np.ndarray:
@@ -73,12 +67,12 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         groups = np.arange(len(y)) if groups is None else np.asarray(groups)
         if len(y) != len(examples) or len(np.unique(groups)) < 2 or not np.isin(y, range(len(SENTIMENTS))).all():
             raise ValueError("Training needs examples of at least two tweets, and for each a label of 0, 1 or 2.")
-        encoder = Encoder(self.encoder, self.layers, self.tuned_layers)
+        encoder = Encoder(self.encoder)
         with reported_as(f"The tokenizer of {self.encoder} cannot be read"):
             self.marker_ = Marker(fetch(self.encoder, "tokenizer.json").read_text("utf-8"))
         texts = self.marker_(examples)
         held_out = grouped_folds(groups, y, max(PARTS, len(y) // MOST_HELD_OUT), self.seed) == 0
-        tuning = Tuning(encoder, self.rate, self.epochs, self.seed, workshop)
+        tuning = Tuning(encoder, self.epochs, self.seed, workshop)
         self.network_ = encoder.served(tuning.run(texts, y, held_out))
 
         paper = PaperModel(self.terms, self.lexicon, seed=self.seed)
@@ -121,7 +115,7 @@ class TunedModel(ClassifierMixin, BaseEstimator):
             card = orjson.loads(arrays["card"].tobytes())
             model = cls(**card["settings"])
             model.paper_ = PaperModel.from_bytes(arrays["paper"].tobytes())
-            model.network_ = Served(arrays["encoder"].tobytes(), arrays["weights"], arrays["biases"])
+            model.network_ = Served(self_contained(arrays["encoder"].tobytes()), arrays["weights"], arrays["biases"])
         model.marker_, model.blend_ = Marker(card["vocabulary"]), Blend(**card["blend"])
         return model
 

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from classify.jiang.examples import Example
 from classify.linguistics.tokens import BRACKETS, URL
 from classify.networks.windows import around, window
+from classify.quick.reading import spelt
 
 PIECES = 128
 
@@ -40,9 +41,8 @@ class Marker:
         for place, text in enumerate(texts):
             if is_mention := place % 2:
                 anchors.append(len(ids))
-            pieces = self._tokenizer.encode(
-                f" [ {text.strip()} ]" if is_mention else text, add_special_tokens=False
-            ).ids
+                text = f" [ {text.strip()} ]"
+            pieces = self._tokenizer.encode(text, add_special_tokens=False).ids
             ids += pieces
             marks += [is_mention] * len(pieces)
         kept = around(anchors, len(ids), PIECES - len(self._before) - len(self._after))
@@ -59,7 +59,7 @@ def stretches(example: Example) -> list[str]:
     def written(token: int) -> str:
         text = "http" if parse.tags[token] == URL else parse.text[parse.starts[token] : parse.ends[token]]
         gap = " " if token and parse.ends[token - 1] < parse.starts[token] else ""
-        return gap + html.unescape(BRACKETS.get(text, text))
+        return f" {name} " if (name := spelt(text)) != text else gap + html.unescape(BRACKETS.get(text, text))
 
     edges = [tokens.start, *(edge for mention in mentions for edge in (mention.start, mention.stop)), tokens.stop]
     texts = ["".join(map(written, range(start, stop))) for start, stop in pairwise(edges)]

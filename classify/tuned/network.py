@@ -17,12 +17,14 @@ from classify.tuned.marking import Marked
 from classify.tuned.serving import Served
 
 DROPOUT = 0.1
+# This share of the layers is left off at the top, and as many are frozen at the bottom, as long as enough remain.
+SPARED, FEWEST_TUNED = 0.25, 6
 
 
 class Encoder:
     """A pretrained encoder without its top layers, which learned most that is peculiar to its first task."""
 
-    def __init__(self, source: str, layers: int, tuned_layers: int) -> None:
+    def __init__(self, source: str) -> None:
         self.config = config_of(source)
         if not bert.can_build(self.config):
             raise NetworkError(f"{source} cannot be tuned: it is not of the BERT, RoBERTa or XLM-RoBERTa family.")
@@ -31,7 +33,9 @@ class Encoder:
         logging.disable_progress_bar()
         with reported_as(f"{source} does not hold a text encoder that loads"):
             config = AutoConfig.for_model(**self.config)
-            config.num_hidden_layers = self.layers = min(layers, config.num_hidden_layers)
+            depth = config.num_hidden_layers
+            self.frozen = max(min(int(depth * SPARED), (depth - FEWEST_TUNED) // 2), 0)
+            config.num_hidden_layers = self.layers = depth - self.frozen
             # On a processor, dropping attention weights costs much time.
             config.attention_probs_dropout_prob = 0.0
             self.whole, loading = AutoModel.from_pretrained(
@@ -44,7 +48,6 @@ class Encoder:
             )
         if missing := sorted(loading["missing_keys"]):
             raise NetworkError(f"The weights of {source} lack {missing[0]}.")
-        self.frozen = max(self.layers - tuned_layers, 0)
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.whole.to(self.device).eval()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from onnx import AttributeProto, ModelProto
 
 from classify.networks.sessions import Session
 from classify.tuned.marking import Marked
@@ -27,3 +28,14 @@ class Served:
             states = padded[: len(is_marked)]
             scores[place] = np.concatenate([states.mean(axis=0), states[is_marked].mean(axis=0)]) @ self.weights
         return scores + self.biases
+
+
+def self_contained(encoder: bytes) -> bytes:
+    """A model may be uploaded, and a tensor in an ONNX network may name a file on this machine to be read."""
+    network = ModelProto.FromString(encoder)
+    graph, plain = network.graph, {AttributeProto.INT, AttributeProto.INTS, AttributeProto.FLOAT}
+    hides_tensors = any(attribute.type not in plain for node in graph.node for attribute in node.attribute)
+    is_outside = any(tensor.external_data for tensor in graph.initializer)
+    if is_outside or hides_tensors or network.functions or graph.sparse_initializer:
+        raise ValueError("The network is not one that training writes.")
+    return encoder

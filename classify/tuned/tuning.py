@@ -21,6 +21,8 @@ ROUNDS, PATIENCE = 6, 2
 # Few labels are gone over more often.
 FEWEST_STEPS, MOST_EPOCHS = 300, 10
 WARM_UP = 0.08
+# A wider encoder needs smaller steps.
+RATE_BY_WIDTH = 1.2e-4 * 384
 # For the head and the mark, which start from nothing.
 FRESH_RATE = 2e-3
 # The running average of the weights remembers about this share of the steps so far, and is updated every few.
@@ -28,11 +30,11 @@ MEMORY, AVERAGE_EVERY = 0.25, 8
 
 
 class Tuning:
-    def __init__(self, encoder: Encoder, rate: float, epochs: int, seed: int, workshop: Workshop | None) -> None:
+    def __init__(self, encoder: Encoder, epochs: int, seed: int, workshop: Workshop | None) -> None:
         self.encoder, self.epochs, self.seed, self.workshop = encoder, epochs, seed, workshop
         self.top = Top(encoder)
         self.average, self.best = (copy.deepcopy(self.top).eval().requires_grad_(False) for _ in range(2))
-        self.rates = rate, FRESH_RATE
+        self.rates = RATE_BY_WIDTH / encoder.config["hidden_size"], FRESH_RATE
         parts = self.top.layers.parameters(), [self.top.mark, self.top.weights, self.top.biases]
         self.optimiser = torch.optim.AdamW([{"params": part} for part in parts], fused=True)
         self.losses: list[float] = []  # on the held-out split, after each round
@@ -40,9 +42,8 @@ class Tuning:
     def run(self, texts: Sequence[Marked], y: np.ndarray, is_held_out: np.ndarray) -> Top:
         """The averaged weights, as they were after the best round."""
         torch.set_num_threads(threads())
-        steps = _steps(
-            np.array([len(text.ids) for text in texts]), np.flatnonzero(~is_held_out), self.epochs, self.seed
-        )
+        lengths = np.array([len(text.ids) for text in texts])
+        steps = _steps(lengths, np.flatnonzero(~is_held_out), self.epochs, self.seed)
         rounds = np.array_split(np.arange(len(steps)), min(ROUNDS, len(steps)))
         if self.workshop and (saved := self.workshop.load()):
             self._restore(saved)
@@ -75,7 +76,7 @@ class Tuning:
     def _learn(self, scores: Tensor, y: np.ndarray, share_done: float) -> None:
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate * min(share_done / WARM_UP, (1 - share_done) / (1 - WARM_UP))
-        nn.functional.cross_entropy(scores, torch.as_tensor(y, device=scores.device)).backward()
+        nn.functional.cross_entropy(scores, torch.as_tensor(y, dtype=torch.long, device=scores.device)).backward()
         nn.utils.clip_grad_norm_(self.top.parameters(), 1.0)
         self.optimiser.step()
         self.optimiser.zero_grad()
