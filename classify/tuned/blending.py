@@ -1,38 +1,36 @@
-"""Join the network's scores with the paper model's, and calibrate the result."""
+"""Weigh models' log-probabilities into one calibrated score: a weight for each model, and a shift for each class."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from classify.networks.scaling import fit_scaling
-
-# The paper model's share, where held-out labels are too few to say, and how far from it the best one usually lies.
-USUAL_SHARE, SPREAD = 0.3, 0.2
+# How hard weights and shifts are held to their usual values, so that a few labels move them little.
+FIRMNESS = 4.0
 
 
 class Blend(NamedTuple):
-    network: float
-    paper: float
+    weights: list[float]
     shifts: list[float]
 
     @classmethod
-    def fit(cls, of_network: np.ndarray, of_paper: np.ndarray, y: np.ndarray) -> Self:
-        """Both are logarithms of probabilities, give or take a constant, for items that neither model has seen."""
-        network_slope, _ = fit_scaling(of_network, y)
+    def fit(cls, members: Sequence[np.ndarray], y: np.ndarray, usual_weights: Sequence[float]) -> Self:
+        """Each member is one model's scores, for items that it has not seen."""
+        count, classes = len(members), members[0].shape[1]
+        usual = np.array([*usual_weights, *np.zeros(classes)])
 
-        def with_share(share: float) -> tuple[float, Self]:
-            weight = (1 - share) * network_slope
-            scores = weight * of_network + share * of_paper
-            slope, shifts = fit_scaling(scores, y)
-            loss = log_loss(slope * scores + shifts, y) * len(y) + ((share - USUAL_SHARE) / SPREAD) ** 2 / 2
-            return loss, cls(slope * weight, slope * share, shifts.tolist())
+        def blend(values: np.ndarray) -> Self:
+            return cls(values[:count].tolist(), values[count:].tolist())
 
-        return min(map(with_share, np.linspace(0, 1, 21).tolist()))[1]
+        def loss(values: np.ndarray) -> float:
+            return blend(values).loss(members, y) + FIRMNESS * float(((values - usual) ** 2).sum())
 
-    def scores(self, of_network: np.ndarray, of_paper: np.ndarray) -> np.ndarray:
-        return self.network * of_network + self.paper * of_paper + self.shifts
+        return blend(minimize(loss, usual, bounds=[(0, None)] * count + [(None, None)] * classes).x)
 
+    def scores(self, members: Sequence[np.ndarray]) -> np.ndarray:
+        return np.tensordot(self.weights, members, 1) + self.shifts
 
-def log_loss(scores: np.ndarray, y: np.ndarray) -> float:
-    return float(-log_softmax(scores, axis=1)[np.arange(len(y)), y].mean())
+    def loss(self, members: Sequence[np.ndarray], y: np.ndarray) -> float:
+        return float(-log_softmax(self.scores(members), axis=1)[np.arange(len(y)), y].sum())

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 ENCODER = "intfloat/e5-small-v2"
 # One part in so many, and about so many items at most, is held out to stop early and to calibrate.
 PARTS, MOST_HELD_OUT = 8, 600
+# Of the network, which is too sure of itself, and of the paper's model.
+USUAL_WEIGHTS = 0.5, 0.35
 
 
 class TunedModel(ClassifierMixin, BaseEstimator):
@@ -80,7 +82,8 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         paper.fit(table[~held_out], y[~held_out], groups[~held_out])
         # The network's scores are those in 8 bits, as they will be in use.
         of_network = self.network_.scores([texts[row] for row in np.flatnonzero(held_out)])
-        self.blend_ = Blend.fit(of_network, _logarithms(paper.predict_proba(table[held_out])), y[held_out])
+        of_paper = _logarithms(paper.predict_proba(table[held_out]))
+        self.blend_ = Blend.fit([of_network, of_paper], y[held_out], USUAL_WEIGHTS)
         self.paper_ = paper.fit(table, y, groups)
         return self
 
@@ -88,7 +91,7 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         examples = list(examples)
         of_network, of_paper = self.network_.scores(self.marker_(examples)), self.paper_.predict_proba(examples)
-        return softmax(self.blend_.scores(of_network, _logarithms(of_paper)), axis=1)
+        return softmax(self.blend_.scores([of_network, _logarithms(of_paper)]), axis=1)
 
     def predict(self, examples: Iterable[Example]) -> np.ndarray:
         return self.predict_proba(examples).argmax(axis=1)

@@ -9,10 +9,9 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from classify.networks.scaling import fit_scaling
 from classify.networks.sessions import batches, threads
 from classify.training.kinds import Workshop
-from classify.tuned.blending import log_loss
+from classify.tuned.blending import Blend
 from classify.tuned.marking import Marked
 from classify.tuned.network import Encoder, Top, array
 
@@ -91,8 +90,7 @@ class Tuning:
         parts = [rows[places] for places, _ in batches([texts[row].ids for row in rows], None)]
         given = (([states[row] for row in part], [texts[row] for row in part]) for part in parts)
         scores, truth = np.concatenate([array(self.average(*each)) for each in given]), y[np.concatenate(parts)]
-        slope, shifts = fit_scaling(scores, truth)
-        return log_loss(slope * scores + shifts, truth)
+        return Blend.fit([scores], truth, [1.0]).loss([scores], truth)
 
     def _networks(self) -> nn.Module:
         return nn.ModuleList([self.top, self.average, self.best])
