@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 # A batch of this many pieces stays in the processor's cache.
-BATCH_PIECES = 512
+BATCH_PIECES = 384
 
 
 def threads() -> int:

@@ -28,8 +28,8 @@ from classify.quick import reading
 from classify.quick.ridge import fit_ridge
 
 ENCODER = "intfloat/e5-small-v2"
-# The top layers serve the encoder's own task, and say less about a target than those below.
-DEPTH = 7 / 12
+# The upper layers serve the encoder's own task, and say little more about a target than those below, or less.
+DEPTH = 1 / 2
 # How freely the encoder's vectors and the paper's features are weighted: one over their penalties.
 DENSE, SPARSE = 0.2, 0.005
 USUAL_SLOPE = 5.0

@@ -49,7 +49,8 @@ def examples(
         path, keys = f"{folder}/{shard}", {row: _key(questions[row]) for row in rows}
         known = _read(path)
         if missing := {key: found[row] for row, key in keys.items() if key not in known}:
-            for part in chunks(missing, PART):
+            # Texts of like length need little padding.
+            for part in chunks(sorted(missing, key=lambda key: len(missing[key].parse.words)), PART):
                 report(rows[0])
                 known.update(zip(part, estimator.encode([missing[key] for key in part]), strict=True))
             _write(path, _read(path) | known)
