@@ -14,6 +14,7 @@ from annotate.models import Project
 from classify.errors.review import review_of, subjects
 from graph.models import newest_summary
 from jobs.models import Job
+from towards.api.routing import URLCONF
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 # Each writes out the whole project, and so takes longer on a larger one.
@@ -22,7 +23,7 @@ DOWNLOADS = ("export-file", "graphml", "api-export")
 
 def routes(patterns: Iterable[URLPattern | URLResolver] | None = None, prefix: str = "/") -> Iterator[tuple[str, str]]:
     """Each route's name and pattern."""
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
+    for entry in get_resolver(URLCONF).url_patterns if patterns is None else patterns:
         if isinstance(entry, URLPattern):
             yield str(entry.name), f"{prefix}{entry.pattern}"
         else:
@@ -67,7 +68,8 @@ def _parameters(project: Project) -> tuple[dict[str, Any], dict[str, dict[str, A
         "agreement-chart": {"name": "answers"},
         "error-chart": {"name": "calibration"},
         "graph-item": explained,
-        "api-explanation": explained,
+        "api-explain_item": explained,
+        "api-preview_import": {"import_id": None},  # Only a file that is not yet imported has one.
     }
 
 
@@ -97,6 +99,9 @@ def _queries(project: Project, common_word: str) -> dict[str, dict[str, dict[str
     }
     return {
         "corpus": corpus,
+        "api-list_tweets": {name: query for name, query in corpus.items() if "page" not in name},
+        "api-list_items": {name: corpus[name] for name in ("common word", "small target", "author", "labelled")},
+        "api-list_predictions": {"of a target": small, "changed": {"changed": "true"}},
         "match-count": {"": {"q": common_word}},
         "export": {"filtered": {"q": common_word}},
         "new-batch": {"filtered": {"q": common_word}},

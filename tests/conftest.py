@@ -19,6 +19,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses_database = {"db", "transactional_db", "live_server"} & set(item.fixturenames)
+        if (uses_database or item.get_closest_marker("django_db")) and not item.get_closest_marker("any_database"):
+            item.add_marker("each_database")
+
+
 @pytest.fixture(autouse=True)
 def empty_storage():
     """Ids repeat from test to test, so files must not outlive one."""

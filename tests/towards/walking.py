@@ -79,3 +79,12 @@ class Walker:
             )
             text = response.getvalue().decode(errors="replace")
         return Outcome(response.status_code, text, response.get("Location", ""), changed)
+
+
+def page_addresses(ids):
+    """Of every page that answers to GET."""
+    return {
+        name: address(pattern, route, ids)
+        for name, pattern, route in known_routes()
+        if name in PAGES and route.get is not None
+    }
