@@ -7,6 +7,10 @@ import sys
 
 from jobs.process import GC_THRESHOLD
 
+COMMANDS = (
+    *("serve", "ingest", "agreement", "train", "predict", "shares", "export"),
+    *("reproduce", "worker", "token", "backup", "restore", "demo"),
+)
 # Commands that must see the database as it is.
 LEAVE_DATABASE_ALONE = {"help", "version", "check", "makemigrations", "showmigrations", "sqlmigrate", "restore"}
 # A worker that `serve` supervises must outlast an outage, and its server has migrated already.
@@ -29,6 +33,9 @@ def main() -> None:
         _pass_url_to_settings()
     try:
         django.setup()
+        if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
+            print(_overview())
+            return
         if command not in LEAVE_DATABASE_ALONE and not NO_MIGRATION & set(sys.argv):
             migrate()
         execute_from_command_line(["towards", *sys.argv[1:]])
@@ -40,6 +47,16 @@ def main() -> None:
         sys.exit(1)
     except (OSError, OperationalError, UserError) as error:
         sys.exit(explain(error))
+
+
+def _overview() -> str:
+    """Django's own would bury these among its commands for developers."""
+    from django.core.management import load_command_class
+
+    lines = (f"  {name:10} {load_command_class('towards', name).help}" for name in COMMANDS)
+    return "\n".join(
+        ["usage: towards COMMAND [options]", "", *lines, "", "`towards COMMAND --help` lists the options."]
+    )
 
 
 def _pass_url_to_settings() -> None:

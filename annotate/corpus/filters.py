@@ -65,7 +65,10 @@ class CorpusFilter(forms.Form):
         return page_nearby(self.tweets, query, first_key or 0, size)
 
     def items(self) -> QuerySet[Item]:
-        return self.project.items.filter(self._on_tweets("tweet__"), self._on_items())
+        items = self.project.items.all()
+        if "author" in self.chosen:  # Start from the author's few tweets, which are all the project's.
+            items = Item.objects.filter(tweet__in=self.project.tweets.filter(author=self.chosen["author"]))
+        return items.filter(self._on_tweets("tweet__"), self._on_items())
 
     def _on_tweets(self, path: str, keys: Keys = ALL_KEYS) -> Q:
         exact = {path + field: self.chosen[field] for field in ("author", "source") if field in self.chosen}
