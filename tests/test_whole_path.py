@@ -8,13 +8,14 @@ import signal
 from playwright.sync_api import expect
 
 from annotate.labels import ANSWERS
+from annotate.models import Item
 from benchmarks.server import free_port
 from jobs.models import Job
 from tests.building import PASSWORD
 from towards.demo.loading import POSTS
 
 COLUMNS = ("id", "text", "author", "created_at", "reply_to", "retweet_of", "quote_of")
-A_JOB_MS = 180_000
+A_JOB_MS = 120_000
 
 
 def write_table(path):
@@ -101,7 +102,7 @@ def test_from_a_file_of_tweets_to_reviewed_labels(towards, open_page, tmp_path):
         page.get_by_role("button", name="Predictions as CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         predictions = list(csv.DictReader(file))
-    assert len(predictions) == len(labels)
+    assert len(predictions) == Item.objects.count() >= len(labels)
     assert any(row["label"] != row["text_label"] for row in predictions)
     assert set(Job.objects.values_list("state", flat=True)) == {"done"}
 
