@@ -58,7 +58,7 @@ def run_here(work: Work, project_id: int, title: str, /, **arguments: Any) -> di
         raise UserError(f"“{title}” was cancelled, or taken over by a worker.") from stop
 
 
-def path_of(work: Work) -> str:
+def path_of(work: Callable[..., Any] | str) -> str:
     return work if isinstance(work, str) else f"{work.__module__}.{work.__qualname__}"
 
 

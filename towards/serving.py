@@ -48,8 +48,8 @@ def supervised_worker() -> Iterator[None]:
     leaving = threading.Event()
 
     def start() -> subprocess.Popen[bytes]:
-        # In a session of its own, so that Ctrl-C reaches this process alone and the worker is stopped just once.
-        return start_module("towards", "worker", "--supervised", stdin=subprocess.PIPE, start_new_session=True)
+        # In a group of its own, so that Ctrl-C reaches this process alone and the worker is stopped just once.
+        return start_module("towards", "worker", "--supervised", stdin=subprocess.PIPE, process_group=0)
 
     def supervise() -> None:
         worker = start()

@@ -71,7 +71,7 @@ class Site(ExitStack):
             if self._has_small_disk:
                 if not mount_small_disk(self.disk):
                     raise SystemExit("The full-disk trial mounts a small tmpfs, which needs root on Linux.")
-                self.callback(subprocess.run, ["umount", "--lazy", self.disk])
+                self.callback(subprocess.run, ["umount", "--lazy", str(self.disk)])
             self.callback(self._stop_all)
             for variable in ("DATABASE_URL", "CELERY_BROKER_URL", "TOWARDS_FILES", "TOWARDS_URL"):
                 os.environ.pop(variable, None)

@@ -12,7 +12,7 @@ from classify.models import PROBABILITIES
 from graph.starting import start_classifying
 from jobs.models import Job, Worker
 
-TWEETS = 40_000
+TWEETS = 30_000
 
 
 def run(site: Site) -> Iterator[Result]:
