@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from urllib.parse import quote
 from django.db import connection, transaction
 from django.utils import timezone
 
+from annotate.bulk import chunks
 from annotate.corpus.targets import declare_target, find_mentions
 from annotate.corpus.totals import refresh_totals
 from annotate.files.chunk import Chunk, Placed
@@ -32,10 +33,11 @@ from jobs import running
 from jobs.errors import Cancelled, UserError
 from jobs.progress import Progress
 
-# A chunk holds the write lock for about a tenth of a second, which annotators do not notice.
-CHUNK_ROWS = 2000
-LONGEST_PAUSE_SECONDS = 0.5
+# Each commit rewrites index pages all over the file, so long chunks are faster. This holds the lock for half a second.
+CHUNK_ROWS = 8000
 CHUNK_CHARACTERS = 2_000_000
+TURN_ROWS = 1000
+LONGEST_PAUSE_SECONDS = 0.5
 LISTED_REJECTIONS = 100
 
 
@@ -141,23 +143,26 @@ def _load(source: Import, reading: Reading, progress: Progress) -> None:
     receipt = Receipt(**source.receipt)
     for entries in _chunks(reading, receipt.entries):
         progress.report(f"Importing {source.file_name} (kB)", reading.position // 1000, reading.size // 1000)
-        with _giving_way(), transaction.atomic():
-            # One import at a time writes to a project, or two could add the same tweet.
-            Project.objects.select_for_update(no_key=True).values("pk").get(pk=source.project_id)
-            Chunk(source, entries, receipt).load()
-            progress.save_checkpoint()
+        for some in _in_turns(entries):
+            with transaction.atomic():
+                # One import at a time writes to a project, or two could add the same tweet.
+                Project.objects.select_for_update(no_key=True).values("pk").get(pk=source.project_id)
+                Chunk(source, some, receipt).load()
+                progress.save_checkpoint()
     if not receipt.added + receipt.duplicates:
         first = source.rejected_rows.order_by("pk").first()
         why = f" Line {first.line}: {first.reason}" if first else ""
         raise UserError(f"{source.file_name} has no usable row.{why}")
 
 
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """SQLite keeps no queue for its one write lock, so while people label, an import takes it only half the time."""
-    start = time.monotonic()
-    yield
-    if connection.vendor == "sqlite" and Lease.objects.filter(expires_at__gt=timezone.now()).exists():
+def _in_turns(entries: list[Placed]) -> Iterator[list[Placed]]:
+    """SQLite keeps no queue for its one write lock. While people label, take it briefly, and only half the time."""
+    if connection.vendor != "sqlite" or not Lease.objects.filter(expires_at__gt=timezone.now()).exists():
+        yield entries
+        return
+    for some in chunks(entries, TURN_ROWS):
+        start = time.monotonic()
+        yield some
         time.sleep(min(time.monotonic() - start, LONGEST_PAUSE_SECONDS))
 
 

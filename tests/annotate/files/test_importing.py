@@ -1,8 +1,10 @@
 import json
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import importing
@@ -12,6 +14,7 @@ from annotate.models import Project
 from annotate.projects.lifecycle import create_project
 from annotate.sampling import sampled_labels
 from jobs.errors import Cancelled, Interrupted, UserError
+from tests.annotate.labelling.desks import Desk, add_batch
 from tests.annotate.readers.test_networks import CUT, JETSTREAM, RETWEETS, WHOLE, toot, v1
 from tests.building import run_queued_jobs
 
@@ -177,6 +180,17 @@ def test_a_stopped_import_leaves_nothing(project, ingest, monkeypatch, stop):
         ingest(VOTES, sample="test")
     left = (project.tweets, project.imports, project.targets, project.annotators, project.batches)
     assert not any(rows.exists() for rows in left)
+
+
+def test_an_import_takes_turns_with_people_who_are_labelling(project, ingest, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(importing, "TURN_ROWS", 2)
+    monkeypatch.setattr(importing, "time", SimpleNamespace(monotonic=float, sleep=pauses.append))
+    add_batch(project, 1)
+    assert (ingest("text\na\nb\nc\n")["added"], pauses) == (3, [])
+    Desk(project, "ana").deal()
+    assert counts(ingest("text\nd\ne\nd\n")) == [2, 1, 0]
+    assert len(pauses) == (2 if connection.vendor == "sqlite" else 0)
 
 
 def test_queries_do_not_grow_with_rows(ingest, django_assert_max_num_queries):
