@@ -1,7 +1,7 @@
 """Weigh models' log-probabilities into one calibrated score: a weight for each model, and a shift for each class."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -16,12 +16,12 @@ class Blend(NamedTuple):
     shifts: list[float]
 
     @classmethod
-    def fit(cls, members: Sequence[np.ndarray], y: np.ndarray, usual_weights: Sequence[float]) -> Self:
+    def fit(cls, members: Sequence[np.ndarray], y: np.ndarray, usual_weights: Sequence[float]) -> "Blend":
         """Each member is one model's scores, for items that it has not seen."""
         count, classes = len(members), members[0].shape[1]
         usual = np.array([*usual_weights, *np.zeros(classes)])
 
-        def blend(values: np.ndarray) -> Self:
+        def blend(values: np.ndarray) -> "Blend":
             return cls(values[:count].tolist(), values[count:].tolist())
 
         def loss(values: np.ndarray) -> float:

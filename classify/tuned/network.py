@@ -54,7 +54,7 @@ class Encoder:
     @torch.no_grad()
     def frozen_states(self, texts: Sequence[Marked], report: Callable[[], None]) -> list[Tensor]:
         """What the frozen layers make of each text. It never changes, so it is found once and kept, in 16 bits."""
-        found = {}
+        found: dict[int, Tensor] = {}
         for places, given in batches([text.ids for text in texts], None, self.whole.config.pad_token_id or 0):
             report()
             ids, mask = (torch.from_numpy(given[name]).to(self.device) for name in ("input_ids", "attention_mask"))

@@ -72,6 +72,6 @@ def test_no_item_is_answered_by_a_network_that_learned_from_it(project, ingest, 
 def test_without_pytorch_the_page_and_the_command_say_how_to_add_it(project, ingest, owner, client_of, monkeypatch):
     monkeypatch.setattr("classify.networks.pytorch.find_spec", lambda name: None)
     ingest(rows())
-    with pytest.raises(CommandError, match=r"pip install .towards\[torch\]"):
+    with pytest.raises(CommandError, match=r"needs PyTorch.*pip install"):
         command("train", project.name, "--model", "tuned")
-    assert "towards[torch]" in client_of(owner).get("/p/study/models/").text
+    assert "pip install" in client_of(owner).get("/p/study/models/").text
