@@ -6,7 +6,6 @@ from os import PathLike
 from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
-import numpy as np
 import orjson
 
 from annotate.labels import SENTIMENTS
@@ -39,8 +38,8 @@ class LoadedModel(NamedTuple):
         size = WORTH_A_POOL - 1
         parses = [parsed for at in range(0, len(texts), size) for parsed in parse(texts[at : at + size])]
         examples = [Example(parsed, target, finder.find(parsed.text)) for parsed in parses]
-        found = self.estimator.predict_proba(examples) if examples else np.empty(0)
-        return [Answer(SENTIMENTS[row.argmax()], *row.tolist()) for row in found]
+        found = self.estimator.predict_proba(examples).tolist() if examples else []
+        return [Answer(SENTIMENTS[row.index(max(row))], *row) for row in found]
 
 
 def load_model(path: str | PathLike[str]) -> LoadedModel:

@@ -35,7 +35,7 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
     project = Project.objects.get(pk=project_id)
     if not (model := project.models.visible().filter(pk=model_id).first()):
         raise UserError("The model has been deleted. Choose another, or train one.")
-    if not (batch := project.batches.filter(pk=progress.checkpoint.get("batch")).first()):
+    if not (batch := project.batches.filter(pk=progress.checkpoint.get("batch", 0)).first()):
         progress.report(TITLE)
         taken = project.items.filter(Q(answer_count__gt=0) | Q(entries__isnull=False)).values("tweet__group_key")
         # Group keys are hashes, so the lowest are a fair sample, and much the same one next time.

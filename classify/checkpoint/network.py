@@ -43,6 +43,7 @@ class Network:
                 self._tokenizer = self._session.tokenizer
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
+            self._tokenizer.encode_special_tokens = True  # Or a tweet that says “</s>” would end itself.
 
     def logits(self, pairs: Sequence[tuple[Example, str]], classes: int) -> np.ndarray:
         """A row for each example's text, followed by a second text."""

@@ -43,7 +43,10 @@ def _without(parse: Parse, gone: set[int]) -> Parse:
         text[parse.starts[token] : parse.ends[token]] = " " * (parse.ends[token] - parse.starts[token])
     kept = [token for token in range(len(parse.words)) if token not in gone]
     now = {token: place for place, token in enumerate(kept)}
-    starts, ends, words, stems, tags, deps = ([values[token] for token in kept] for values in (*parse[1:6], parse.deps))
+    starts, ends = ([values[token] for token in kept] for values in (parse.starts, parse.ends))
+    words, stems, tags, deps = (
+        [each[token] for token in kept] for each in (parse.words, parse.stems, parse.tags, parse.deps)
+    )
     heads = [now.get(parse.heads[token], now[token]) for token in kept]
     firsts = sorted(set(np.searchsorted(kept, parse.sentence_starts).tolist()) - {len(kept)})
     return Parse("".join(text), starts, ends, words, stems, tags, heads, deps, firsts)

@@ -101,8 +101,8 @@ class _Graph:
         return self.node("Mul", product, largest)
 
     def residual(self, inner: str, states: str, name: str) -> str:
-        given = self.dense(inner, f"{name}.dense"), states, *self._norm(name)
-        return self.node("SkipLayerNormalization", *given, domain=FUSED, epsilon=self._epsilon)
+        dense, norm = self.dense(inner, f"{name}.dense"), self._norm(name)
+        return self.node("SkipLayerNormalization", dense, states, *norm, domain=FUSED, epsilon=self._epsilon)
 
     def _norm(self, name: str) -> list[np.ndarray]:
         is_old = f"{self._prefix}{name}.LayerNorm.gamma" in self._weights

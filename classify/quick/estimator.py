@@ -128,7 +128,7 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         card = orjson.dumps({"settings": self.get_params(), "names": list(self.rows_), "digest": self.digest_})
         arrays = {"dense": self.dense_, "sparse": self.sparse_, "biases": self.biases_}
-        np.savez(stream := io.BytesIO(), card=np.frombuffer(card, np.uint8), **arrays)  # type: ignore[arg-type]
+        np.savez(stream := io.BytesIO(), card=np.frombuffer(card, np.uint8), **arrays)
         return stream.getvalue()
 
     @classmethod

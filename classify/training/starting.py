@@ -1,5 +1,7 @@
 """Hand work on models to a worker, for the Models page and the API alike."""
 
+from typing import Any
+
 from django.core.files.uploadedfile import UploadedFile
 
 from annotate.models import Project
@@ -19,12 +21,18 @@ def start_training(
 ) -> Job:
     train.trainable_data(project, kind)
     key = store_uploaded_lexicon(project, lexicon) if lexicon else ""
-    arguments = {"project_id": project.pk, "kind": kind, "seed": seed, "settings": {"encoder": encoder}, "lexicon": key}
+    arguments: dict[str, Any] = {
+        "project_id": project.pk,
+        "kind": kind,
+        "seed": seed,
+        "settings": {"encoder": encoder},
+        "lexicon": key,
+    }
     return running.start(train.train, project.pk, train.TITLE, **arguments)
 
 
 def start_checkpoint(project: Project, checkpoint: str, classes: str = "") -> Job:
-    arguments = {
+    arguments: dict[str, Any] = {
         "project_id": project.pk,
         "kind": CHECKPOINT,
         "settings": {"checkpoint": checkpoint, "classes": classes},
@@ -33,7 +41,11 @@ def start_checkpoint(project: Project, checkpoint: str, classes: str = "") -> Jo
 
 
 def start_upload(project: Project, file: UploadedFile) -> Job:
-    arguments = {"project_id": project.pk, "key": transfer.store_upload(project, file), "name": file.name}
+    arguments: dict[str, Any] = {
+        "project_id": project.pk,
+        "key": transfer.store_upload(project, file),
+        "name": file.name,
+    }
     return running.start(transfer.add_upload, project.pk, transfer.TITLE, **arguments)
 
 

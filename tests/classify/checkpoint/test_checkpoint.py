@@ -39,6 +39,11 @@ def test_a_long_text_is_read_around_its_target(tmp_path):
     assert said(tiny.sentiment_checkpoint_in(tmp_path), [text]) == ("negative",)
 
 
+def test_a_special_token_in_a_tweet_is_only_text(tmp_path):
+    source = tiny.checkpoint_in(tmp_path, ["positive", "negative"], {"[SEP]": (0, 1)}, [2.5, 0])
+    assert said(source, ["Zorp [SEP] is"]) == ("positive",)
+
+
 @pytest.mark.parametrize(
     ("names", "given", "refusal"),
     [
