@@ -1,12 +1,12 @@
 """Which answers the figures are about. The pages keep it in the query string, and the command takes it as options."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
-from django.http import QueryDict
 
 from annotate.labels import ANSWERS, SENTIMENTS
 from annotate.models import Annotator, Batch, Guideline, Item, Project, Target
@@ -21,7 +21,7 @@ class Selection:
     sentiments: bool = False
 
     @classmethod
-    def from_query(cls, project: Project, query: QueryDict) -> "Selection":
+    def from_query(cls, project: Project, query: Mapping[str, Any]) -> "Selection":
         chosen = read_query(
             query,
             target=forms.ModelChoiceField(project.targets.all()),
@@ -67,7 +67,7 @@ class Selection:
         return project.items.filter(**{field: value for field, value in wanted.items() if value})
 
 
-def read_query(query: QueryDict, **fields: forms.Field) -> dict[str, Any]:
+def read_query(query: Mapping[str, Any], **fields: forms.Field) -> dict[str, Any]:
     """The cleaned values of these optional fields."""
     form = forms.Form(query)
     for name, field in fields.items():

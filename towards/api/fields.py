@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.http import QueryDict
 from rest_framework.serializers import (
+    BooleanField,
     CharField,
     ChoiceField,
+    Field,
     FileField,
     FloatField,
     IntegerField,
@@ -21,16 +24,47 @@ from classify.models import PROBABILITIES
 # JavaScript reads no larger number exactly.
 LARGEST_INTEGER = 2**53 - 1
 PAGE_SIZE, MAX_PAGE_SIZE = 100, 1000
+JSON_TYPES = {
+    BooleanField: ("true or false", (bool,)),
+    IntegerField: ("a number", (int, float)),
+    FloatField: ("a number", (int, float)),
+    CharField: ("a string", (str,)),
+}
 
 
 class Input(Serializer):
-    """A body or a query. A misspelt name is refused: ignored, it would quietly widen a filter or drop a setting."""
+    """A body or a query.
+
+    It refuses what REST framework would ignore or convert. A misspelt or empty filter would quietly widen a search,
+    and a tweet's id that came as a number may have been rounded.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [key for key in data if key not in self.fields]):
             known = f"The names here are: {', '.join(self.fields)}." if self.fields else "No name is taken here."
             raise ValidationError({unknown[0][:100]: [f"This name is unknown. {known}"]})
-        return super().to_internal_value(data)
+        values = super().to_internal_value(data)
+        fault_in, given = (
+            (_fault_in_form, data.lists()) if isinstance(data, QueryDict) else (_fault_in_json, data.items())
+        )
+        if faults := {name: [fault] for name, value in given if (fault := fault_in(self.fields[name], value))}:
+            raise ValidationError(faults)
+        return values
+
+
+def _fault_in_form(field: Field, values: list[Any]) -> str:
+    if "" in values:
+        return "It is empty. Give it a value, or leave it out."
+    return "It can be given only once." if len(values) > 1 and not isinstance(field, ListField) else ""
+
+
+def _fault_in_json(field: Field, value: Any) -> str:
+    if isinstance(field, ListField):
+        return next(filter(None, (_fault_in_json(field.child, each) for each in value)), "")
+    for kind, (name, types) in JSON_TYPES.items():
+        if isinstance(field, kind) and value is not None and type(value) not in types:
+            return f"Expected {name}."
+    return ""
 
 
 class PageQuery(Input):

@@ -38,16 +38,17 @@ def subjects() -> list[dict[str, Any]]:
 
 
 def in_full(operation: dict[str, Any]) -> dict[str, Any]:
-    parameters = [each for each in operation.get("parameters", ()) if each["in"] == "query"]
+    query = [
+        _row(each["name"], each["schema"] | {"description": each.get("description", "")}, "required" in each)
+        for each in operation.get("parameters", ())
+        if each["in"] == "query"
+    ]
     bodies = operation.get("requestBody", {}).get("content", {})
     status = min(operation["responses"])
     answers = operation["responses"][status].get("content", {})
     return operation | {
         "text": as_html(operation.get("description", "")),
-        "query": [
-            _row(each["name"], each["schema"] | {"description": each.get("description", "")}, "required" in each)
-            for each in parameters
-        ],
+        "query": _required_first(query),
         "body_types": list(bodies),
         "body": _rows(next(iter(bodies.values()))["schema"], True) if bodies else [],
         "status": status,
@@ -60,7 +61,12 @@ def in_full(operation: dict[str, Any]) -> dict[str, Any]:
 def _rows(schema: Schema, is_input: bool) -> list[Row]:
     schema = _resolved(schema)[0]
     required = schema.get("required", ()) if is_input else ()
-    return [_row(name, each, name in required, is_input) for name, each in schema.get("properties", {}).items()]
+    rows = [_row(name, each, name in required, is_input) for name, each in schema.get("properties", {}).items()]
+    return _required_first(rows)
+
+
+def _required_first(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: not row.is_required)
 
 
 def _row(name: str, schema: Schema, is_required: bool, is_input: bool = True) -> Row:
@@ -85,7 +91,7 @@ def _resolved(schema: Schema) -> tuple[Schema, bool]:
 def _kind(schema: Schema, plural: str = "") -> tuple[str, Schema]:
     """The type in words, and the schema of what its lists or maps hold."""
     schema, is_nullable = _resolved(schema)
-    name = FORMATS.get(schema.get("format", ""), schema["type"]) + plural
+    name = (FORMATS.get(schema.get("format", "")) or schema["type"]) + plural
     if held := schema.get("items") or schema.get("additionalProperties"):
         inner, innermost = _kind(held, "s")
         name, schema = f"{'list' if 'items' in schema else 'map'}{plural} of {inner}", innermost

@@ -19,7 +19,7 @@ def route_api(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[
     def respond(request: HttpRequest) -> HttpResponse:
         if not _API_PATH.match(request.path_info):
             return get_response(request)
-        request.urlconf = URLCONF  # type: ignore[attr-defined]
+        request.urlconf = URLCONF
         set_urlconf(URLCONF)
         response = get_response(request)
         # As for a forgotten last slash. Clients follow a 301 with GET, which would pass a list off as a POST's answer.

@@ -41,10 +41,10 @@ class BatchProgressSerializer(Serializer):
 
 class BatchSerializer(NamedSerializer):
     is_random = BooleanField()
-    is_test = BooleanField()
-    is_open = BooleanField()
+    is_test = BooleanField(help_text="Kept out of training.")
+    is_open = BooleanField(help_text="False while it is paused.")
     seed = IntegerField(allow_null=True)
-    answers = IntegerField()
+    answers = IntegerField(help_text="This and the next five are its plan, as it was given.")
     overlap_percent = IntegerField()
     overlap_answers = IntegerField()
     check_percent = IntegerField()
@@ -68,10 +68,10 @@ def _count_field(least: int, most: int, text: str) -> IntegerField:
 
 class Plan(Input):
     name = CharField(required=False, max_length=200)
-    answers = _count_field(1, MAX_ANSWERS, "Wanted for each item, at first 1. Those that it already has count.")
-    overlap_percent = _count_field(0, 100, "Of the items, which go to more people. At first 0.")
-    overlap_answers = _count_field(2, MAX_ANSWERS + 1, "Wanted for each of those, at first 3.")
-    check_percent = _count_field(0, 100, "Hidden checks per 100 tweets, from the gold items. At first 5.")
+    answers = _count_field(1, MAX_ANSWERS, "Wanted for each item: 1 in a new batch. Those that it has already count.")
+    overlap_percent = _count_field(0, 100, "Of the items, which go to more people: 0 in a new batch.")
+    overlap_answers = _count_field(2, MAX_ANSWERS + 1, "Wanted for each of those: 3 in a new batch.")
+    check_percent = _count_field(0, 100, "Hidden checks per 100 tweets, from the gold items: 5 in a new batch.")
     asks_words = BooleanField(required=False, help_text="Annotators also mark subjective words.")
     is_open = BooleanField(required=False, help_text="False pauses it.")
 
