@@ -26,10 +26,12 @@ STANCE = Options(
     columns={"stance": "label"},
     labels={"support": "positive", "comment": "neutral", "query": "neutral", "deny": "negative"},
 )
+# The election tweets have no authors, only tags between some 1,500 targets: a corpus where nothing should change.
+CORPORA = {"hcr": None, "airline": None, "rumoureval": STANCE, "election-train": None}
 
 
 def run() -> Iterator[Result]:
-    for name, options in (("hcr", None), ("airline", None), ("rumoureval", STANCE)):
+    for name, options in CORPORA.items():
         yield from gains(name, Study(read_corpus([corpus(f"{name}.csv")], options)))
     yield from graph_scale.run()
 

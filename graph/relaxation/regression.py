@@ -34,24 +34,24 @@ class Regression:
         alike = np.isin(self.relations, SAME_AUTHOR)
         self.sharing = np.linalg.cholesky(np.maximum(LIKENESS * np.outer(alike, alike), np.eye(len(alike))))
         self.start = np.zeros((len(self.relations), 4, 3))
-        blocks, pairs, sides = [sparse.csr_array((n_cases, 0))], [np.empty(0, np.int64)], [np.empty(0)]
+        pairs, sides = [np.empty(0, np.int64)], [np.empty(0)]
         for place, relation in enumerate(self.relations):
             known = start.get(relation)
             known = known if isinstance(known, Learned) else Learned(np.zeros((4, 3)).tolist())
             self.start[place] = known.matrix
             if relation.crosses_targets:
-                found, polarities = sample.heard[relation].polarities(n_cases)
-                blocks.append(polarities)
-                pairs.append(found)
+                pairs.append(found := sample.heard[relation].pairs)
                 sides.append(known.sides_of(found))
-        self.polarities = sparse.hstack(blocks, format="csr")
         self.pairs, self.start_sides = np.concatenate(pairs), np.concatenate(sides)
-        crossing = [relation for relation in self.relations if relation.crosses_targets]
-        self.pair_relations = np.repeat(crossing, [len(found) for found in pairs[1:]])
+        self.crossing = [relation for relation in self.relations if relation.crosses_targets]
+        self.pair_relations = np.repeat(self.crossing, [len(found) for found in pairs[1:]])
         self.n_weights = len(self.relations) * len(SHAPES) + len(self.pairs)
+        self.polarities = self._polarities(None)
 
-    def fit(self, cases: np.ndarray, guess: np.ndarray | None = None) -> np.ndarray:
-        surprises, polarities = self.surprises[cases], self.polarities[cases]
+    def fit(self, held_out: int | None = None) -> np.ndarray:
+        """A held-out case teaches no side as a sender either: a rare pair would learn its label from the link back."""
+        cases = np.flatnonzero(self.sample.folds != held_out)
+        surprises, polarities = self.surprises[cases], self._polarities(held_out)[cases]
         scores, truth = self.sample.scores[cases], self.sample.truth[cases]
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -62,7 +62,7 @@ class Regression:
             gradient = np.append(of_shapes, SPREAD_OF_SIDE * (error @ POLARITY) @ polarities)
             return weights @ weights / 2 - np.vdot(truth, np.log(predicted + FLOOR**2)), gradient + weights
 
-        guess = np.zeros(self.n_weights) if guess is None else guess
+        guess = np.zeros(self.n_weights)
         if not self.n_weights:
             return guess
         return optimize.minimize(loss, guess, jac=True, method="L-BFGS-B", options={"ftol": 1e-6, "maxiter": 200}).x
@@ -79,6 +79,11 @@ class Regression:
         (matrices, sides), own = self._unpack(weights), self.pair_relations == relation
         matrix = matrices[self.relations.index(relation)]
         return Learned((strength * matrix).tolist(), self.pairs[own].tolist(), (strength * sides[own]).tolist())
+
+    def _polarities(self, unheard: int | None) -> sparse.csr_array:
+        n_cases = len(self.sample.truth)
+        blocks = [self.sample.heard[relation].polarities(n_cases, unheard) for relation in self.crossing]
+        return sparse.hstack([sparse.csr_array((n_cases, 0)), *blocks], format="csr")
 
     def _unpack(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shapes, sides = np.split(weights, [len(self.relations) * len(SHAPES)])

@@ -30,12 +30,11 @@ class Choice:
 def choose(sample: Sample, start: Bearings, proof: float = PROOF) -> Choice:
     """`start` holds the bearings that are trusted before any of these cases is seen."""
     regression = Regression(sample, start)
-    weights = regression.fit(np.arange(len(sample.truth)))
+    weights = regression.fit()
     pushes = {relation.family: np.zeros(sample.truth.shape) for relation in sample.heard}
     for fold in np.unique(sample.folds):
         held_out = np.flatnonzero(sample.folds == fold)
-        learned = regression.fit(np.flatnonzero(sample.folds != fold))
-        for relation, push in regression.pushes(learned, held_out).items():
+        for relation, push in regression.pushes(regression.fit(fold), held_out).items():
             pushes[relation.family][held_out] += push
     if Relation.RETWEET in sample.heard:
         pushes[Family.RETWEET] = RETWEET_SHARE * sample.heard[Relation.RETWEET].distances(sample.scores)

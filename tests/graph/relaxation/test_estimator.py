@@ -101,6 +101,14 @@ def test_liking_one_target_may_mean_disliking_another():
     assert gain(graph, guessed(truth), truth) > 0.1
 
 
+@pytest.mark.parametrize("labelled", [1, 0])
+def test_pairs_of_rare_targets_do_not_prove_themselves(labelled):
+    """Each pair of targets has one link each way, so its side could be read from the link back."""
+    graph = build_graph(bare_tweets(1500, author=np.arange(1500) // 2), np.arange(1500), np.arange(1500))
+    evidence = guessed(2 * np.random.default_rng(0).integers(2, size=1500), labelled)
+    assert (relaxed(graph, evidence) == evidence.text).all()
+
+
 @pytest.mark.parametrize("method", ["learned", PRODUCT])
 def test_no_label_of_a_fold_reaches_that_fold(method):
     graph, truth = loyal_authors(1200)
