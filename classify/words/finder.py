@@ -38,6 +38,7 @@ class Finder:
 
     lexicon: Lexicon
     encoder_name: str = ""
+    encoder_digest: str = ""
     names: list[str] = field(default_factory=list)
     threshold: float = 0.5
     weights: learners.Weights = field(default_factory=dict)
@@ -57,9 +58,9 @@ class Finder:
         """Each word's probability of being marked. Those from `threshold` up are the subjective ones."""
         if not self.weights or not len(words):
             return words.in_lexicon.astype(float)
+        if _digest(self.encoder_name) != self.encoder_digest:
+            raise NetworkError(f"{self.encoder_name} has changed since the word model learned. Train it again.")
         vectors = _vectors(words, self.encoder_name, report)
-        if vectors.shape[1] != len(self.weights["centre"]):
-            raise NetworkError(f"{self.encoder_name} is not the encoder that the word model learned with.")
         context = Context((vectors - self.weights["centre"]) / self.weights["spread"], words.texts)
         known = np.array([self._weight_of.get(name, 0) for name in words.named.names], np.float32)
         return learners.probabilities(self.weights, words.named.matrix @ known, context, np.arange(len(words)))
@@ -69,7 +70,7 @@ class Finder:
         return dict(zip(self.names, self.weights["named"].tolist(), strict=True))
 
     def to_bytes(self) -> bytes:
-        plain = orjson.dumps([self.lexicon, self.encoder_name, self.names, self.threshold])
+        plain = orjson.dumps([self.lexicon, self.encoder_name, self.encoder_digest, self.names, self.threshold])
         np.savez_compressed(
             stream := io.BytesIO(), allow_pickle=False, plain=np.frombuffer(plain, np.uint8), **self.weights
         )
@@ -78,8 +79,8 @@ class Finder:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
-        lexicon, encoder_name, names, threshold = orjson.loads(arrays.pop("plain").tobytes())
-        return cls(lexicon, encoder_name, names, threshold, arrays)
+        lexicon, encoder_name, digest, names, threshold = orjson.loads(arrays.pop("plain").tobytes())
+        return cls(lexicon, encoder_name, digest, names, threshold, arrays)
 
 
 def learn(
@@ -108,17 +109,26 @@ def learn(
         found[folds == fold] = scores[folds == fold] >= threshold
     # The last fold is TEST, whose weights and threshold come from all the others.
     names = [words.named.names[column] for column in columns]
-    return Finder(lexicon, encoder_name, names, threshold, weights | {"centre": centre, "spread": spread}), found
+    weights |= {"centre": centre, "spread": spread}
+    return Finder(lexicon, encoder_name, _digest(encoder_name), names, threshold, weights), found
 
 
 def is_subjective(shares: np.ndarray) -> np.ndarray:
     return shares >= 0.5
 
 
+def load_encoder(name: str) -> encoder.Encoder:
+    return encoder.load(name, DEPTH, in_8_bits=True)
+
+
+def _digest(encoder_name: str) -> str:
+    return encoder_name and load_encoder(encoder_name).digest
+
+
 def _vectors(words: Words, encoder_name: str, report: Report) -> np.ndarray:
     if not encoder_name:
         return np.empty((len(words), 0), np.float32)
-    loaded, count = encoder.load(encoder_name, DEPTH), len(words.bounds) - 1
+    loaded, count = load_encoder(encoder_name), len(words.bounds) - 1
     vectors = np.empty((len(words), loaded.width), np.float32)
     for start in range(0, count, TEXTS_AT_ONCE):
         report("Reading the words in context", start, count)

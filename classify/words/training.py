@@ -17,7 +17,7 @@ from classify.training.lexicons import DEFAULT_NAME, load_lexicon
 from classify.training.parse_cache import with_parses
 from classify.words import stored
 from classify.words.features import Words
-from classify.words.finder import DEPTH, TEST, Finder, is_subjective, learn
+from classify.words.finder import TEST, Finder, is_subjective, learn, load_encoder
 from classify.words.marked import FEWEST_TWEETS, MarkedText, marked_count, marked_texts
 from classify.words.models import WordErrors, WordModel
 from classify.words.scoring import ALL, OTHER, score_words, word_f1
@@ -112,7 +112,7 @@ def _usable_encoder(progress: Progress) -> tuple[str, str]:
     """The default may be out of reach, and the model then does without. One that the user named must load."""
     progress.report("Loading the encoder")
     try:
-        encoder.load(encoder.chosen(), DEPTH)
+        load_encoder(encoder.chosen())
     except NetworkError as error:
         if encoder.chosen() != encoder.DEFAULT:
             raise

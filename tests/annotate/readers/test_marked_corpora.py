@@ -94,7 +94,7 @@ def test_the_real_mpqa_corpus(shared):
     found = [entry for entry in read(shared / "data/mpqa-2.0.tar.gz", None) if isinstance(entry, Record)]
     assert len({record.meta["document"] for record in found if record.meta["subset"] == "original"}) == 535
     [example] = [record for record in found if "unbelievable provocation" in record.text]
-    assert {"exceptional caution", "unbelievable provocation"} <= set(marked(example))
+    assert marked(example) == ["exceptional", "unbelievable provocation"]
 
 
 def sentence(name, text, *expressions):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,7 +16,7 @@ from classify.networks.hub import NetworkError
 from classify.words import learners
 from classify.words.context import Context
 from classify.words.features import Words
-from classify.words.finder import DEPTH, TEST, Finder, learn
+from classify.words.finder import TEST, Finder, learn, load_encoder
 from classify.words.scoring import score_words
 from tests.classify.words.reviews import reviews
 from tests.needs import lacking
@@ -34,7 +36,7 @@ def learned(rows, encoder_name, folds):
 @pytest.fixture(scope="module")
 def finder():
     try:
-        encoder.load(encoder.chosen(), DEPTH)
+        load_encoder(encoder.chosen())
     except NetworkError:
         lacking("the encoder")
     # "Sick" is marked as praise, and not as illness.
@@ -59,6 +61,11 @@ def test_a_stored_model_finds_the_same_and_a_text_is_read_alone(finder):
     assert [list(found.keys) for found in together] == [["panned", "fiasco"], [], ["awful"], []]
     for first, second in zip(together, alone, strict=True):
         assert np.array(first.words) == pytest.approx(np.array(second.words), abs=0.02)
+
+
+def test_a_model_refuses_an_encoder_that_has_changed(finder):
+    with pytest.raises(NetworkError, match="Train it again"):
+        found_in(replace(finder, encoder_digest="of other weights"), "awful")
 
 
 @given(st.lists(st.sampled_from([*"@#&;'’ \n.-İ😡é界ء\u200d", "awful", "n't", "RT ", "&amp;", "http://t.co/a"])))
