@@ -31,7 +31,8 @@ pipeline: .venv/requirements.installed
 .venv/requirements-dev.installed: .venv/requirements.installed
 
 .venv/%.installed: %.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	@echo "Installing $< into .venv. This takes a few minutes, once."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 $(BIN)/python:
