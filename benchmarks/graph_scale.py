@@ -40,13 +40,14 @@ def run() -> Iterator[Result]:
     # The loop runs on a tenth of the graph, which flatters it: the whole would take it several minutes and gigabytes.
     seconds, megabytes = apart(time_arrays, MILLION)
     plain = 10 * apart(time_plain_loop, MILLION // 10)[0]
-    yield Result(f"{ROUNDS} rounds on 1,000,000 items and 3,000,000 links", seconds, "s")
+    yield Result(f"{ROUNDS} rounds on 1,000,000 items and 3,000,000 links", seconds, "CPU s")
     yield at_most("their peak memory", megabytes, "MB", 2048)
     yield at_least("their speed against the networkx loop", plain / seconds, "x", 50)
     for name, timer, size in (("one author's week", time_author, 20_000), ("one tweet's retweets", time_hub, 100_000)):
-        (small, _), (large, _) = (apart(timer, count) for count in (size, 10 * size))
-        yield Result(f"{name} of {size:,}", small, "s")
-        yield at_most(f"{name}, ten times as many", large / small, "x", 15)
+        small, large = (np.array(apart(timer, count)) for count in (size, 10 * size))
+        for what, unit, value, growth in zip(("time", "memory"), ("CPU s", "MB"), small, large / small, strict=True):
+            yield Result(f"{name} of {size:,}: {what}", float(value), unit)
+            yield at_most(f"{name}, ten times as many: {what}", growth, "x", 15)
     yield from pages()
 
 
@@ -61,13 +62,19 @@ def _with_memory(timer: Callable[[int], float], size: int) -> tuple[float, float
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def cpu_seconds(action: Callable[[], object]) -> float:
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
 def time_arrays(count: int) -> float:
-    return median_seconds(partial(relax, *tangle(count, 3 * count, 0, PAPERS), -1, 0.1, 0, ROUNDS), 3)
+    return cpu_seconds(partial(relax, *tangle(count, 3 * count, 0, PAPERS), -1, 0.1, 0, ROUNDS))
 
 
 def time_plain_loop(count: int) -> float:
     graph, evidence, bearings = tangle(count, 3 * count, 0, PAPERS)
-    return median_seconds(partial(relax_plainly, to_networkx(graph, evidence, -1), bearings, 0.1, ROUNDS), 1)
+    return cpu_seconds(partial(relax_plainly, to_networkx(graph, evidence, -1), bearings, 0.1, ROUNDS))
 
 
 def time_author(count: int) -> float:
@@ -84,10 +91,10 @@ def _link_and_relax(truth: np.ndarray, **columns: np.ndarray) -> float:
     evidence = guessed(truth, 0.02)
     if "retweet_of" in columns:
         evidence.text[:] = evidence.text[0]
-    start = time.perf_counter()
+    start = time.process_time()
     graph = one_target(bare_tweets(len(truth), **columns))
     Relaxation().fit(graph, evidence).predict_proba(graph, evidence)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def pages() -> Iterator[Result]:
@@ -99,7 +106,7 @@ def pages() -> Iterator[Result]:
             yield Result("linking, learning, six passes and saving, from 1,000,000 rows", seconds, "s")
             yield at_most("their peak memory", megabytes, "MB", 2048)
         graph = f"/p/{run.project.slug}/graph/"
-        paths = {"overview": graph, "explanation": f"{graph}items/{run.changes.earliest('pk').item_id}/"}
+        paths = {"overview": graph, "explanation": f"{graph}items/{run.changes.latest('pk').item_id}/"}
         with serving("--no-worker") as port:
             visitor = Visitor(port, user)
             for page, path in paths.items():

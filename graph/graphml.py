@@ -17,7 +17,7 @@ from graph.relaxation.relations import Relation
 from graph.stored import StoredRecord
 
 # networkx holds the whole file in memory, and Gephi is slow beyond this.
-MOST_EXPORTED_LINKS = 150_000
+MOST_EXPORTED_LINKS, MOST_RECEIVERS = 150_000, 20_000
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -52,7 +52,7 @@ def _chosen_links(record: StoredRecord, chosen: ChangeFilter) -> dict[Relation, 
     degree = sum(
         (np.bincount(found.receivers, minlength=len(graph)) for found in links.values()), np.zeros(len(graph), int)
     )
-    nodes = nodes[degree[nodes] <= MOST_EXPORTED_LINKS // 2]
+    nodes = nodes[(degree[nodes] > 0) & (degree[nodes] <= MOST_EXPORTED_LINKS // 2)][:MOST_RECEIVERS]
     kept = np.zeros(len(graph), bool)
     kept[nodes[degree[nodes].cumsum() <= MOST_EXPORTED_LINKS]] = True
     return {relation: found.where(kept[found.receivers]) for relation, found in links.items()}

@@ -48,7 +48,7 @@ class Change(models.Model):
         UNLABELLED = "unlabelled", "No human label"
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="changes", help_text="The text run")
-    item = models.ForeignKey(Item, models.CASCADE, related_name="+")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="+", db_index=False)
     target = models.ForeignKey(Target, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
     family = models.CharField(max_length=8, help_text="The kind of link that pushed hardest")
     old = models.CharField(max_length=8)
@@ -56,6 +56,9 @@ class Change(models.Model):
     outcome = models.CharField(max_length=12, choices=Outcome)
 
     objects = ChangeQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "run"], name="one_change_per_item")]
 
     @property
     def relation(self) -> str:
