@@ -18,7 +18,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -29,7 +28,7 @@ from annotate.models import Membership, Project, Role
 from annotate.paging import Page, page_by_key
 from towards.api.errors import ERRORS, ErrorSerializer, respond_to
 from towards.api.fields import Input
-from towards.api.reading import StrictJSONParser, TokenAuthentication
+from towards.api.reading import StrictFormParser, StrictJSONParser, TokenAuthentication
 
 Shape = type[serializers.Serializer]
 
@@ -164,5 +163,5 @@ def route(pattern: str, **operations: Operation) -> URLPattern:
     files = [field for field in fields if isinstance(field, serializers.FileField)]
     parsers = [] if any(file.required for file in files) else [StrictJSONParser]
     members = {method: each.handler() for method, each in operations.items()}
-    view = type("View", (Endpoint,), members | {"parser_classes": parsers + [MultiPartParser] * bool(files)})
+    view = type("View", (Endpoint,), members | {"parser_classes": parsers + [StrictFormParser] * bool(files)})
     return path(pattern, view.as_view(), name=f"api-{next(iter(operations.values())).function.__name__}")  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Read a request's token and its JSON."""
+"""Read a request's token and its body."""
 
 from typing import IO, Any
 
@@ -6,7 +6,7 @@ import orjson
 from django.contrib.auth.models import User
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import DataAndFiles, JSONParser, MultiPartParser
 from rest_framework.request import Request
 
 from towards.api.tokens import holder_of
@@ -38,6 +38,15 @@ class StrictJSONParser(JSONParser):
             raise ParseError("The body should be one JSON object.")
         _check(body, MAX_DEPTH)
         return body
+
+
+class StrictFormParser(MultiPartParser):
+    def parse(self, *arguments: Any) -> DataAndFiles:
+        """Django finds no part in a broken form, which must not pass for a wish for the defaults."""
+        form = super().parse(*arguments)
+        if not (form.data or form.files):
+            raise ParseError("The form is empty, or was cut short.")
+        return form
 
 
 def _check(value: Any, levels_left: int) -> None:

@@ -84,7 +84,7 @@ def test_a_number_must_be_finite(api):
 
 def test_a_broken_upload_is_named(api):
     cut_short = api.client.generic("POST", f"{STUDY}imports/", "--x\r\nContent-", "multipart/form-data; boundary=x")
-    assert error_of(cut_short) == (400, "file: No file was submitted.")
+    assert error_of(cut_short) == (400, "The form is empty, or was cut short.")
     assert error_of(api.client.generic("POST", f"{STUDY}imports/", "x", "multipart/form-data"))[0] == 400
 
 
