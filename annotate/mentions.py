@@ -10,7 +10,6 @@ from annotate.words import LETTER, Span
 
 _WORD_CHARACTER = regex.compile(rf"[{LETTER}[\p{{M}}--[\p{{Variation_Selector}}\p{{Me}}]]]", regex.V1)
 _TAG_OR_LINK = regex.compile(r"https?://\S+|(?<![A-Za-z0-9])[@#]\w+")
-_LOOKALIKES = str.maketrans("İıς’‘", "iiσ''")
 
 # Where letter case shows no seam in a tag, these tell #zorpfail (Zorp) from #metalhead (not Meta).
 _TAG_WORD = re.compile(
@@ -24,7 +23,12 @@ _DISTINCTIVE_LENGTH = 7
 
 def fold(text: str) -> str:
     """Lower case that keeps every offset, which `str.lower` alone does not for İ."""
-    return text.lower() if text.isascii() else text.translate(_LOOKALIKES).lower().replace("ς", "σ")
+    return text.lower() if text.isascii() else _alike(text).lower().replace("ς", "σ")
+
+
+def _alike(text: str) -> str:
+    # Faster than `str.translate`.
+    return text.replace("İ", "i").replace("ı", "i").replace("’", "'").replace("‘", "'")
 
 
 def name_key(name: str) -> str:
@@ -53,17 +57,24 @@ class MentionFinder:
         enclosures = [match.span() for match in _TAG_OR_LINK.finditer(text)]
         spans = []
         for (start, end), is_spaced in matches:
-            around = next((span for span in enclosures if span[0] < start and end <= span[1]), None)
-            if around is None:
+            for first, last in enclosures:
+                if first < start and end <= last:
+                    if text[first] in "@#" and _is_part_of_tag(text[first:last], start - first, end - first):
+                        spans.append((first, last))
+                    break
+            else:
                 if is_spaced and _stands_alone(text, start, end):
                     spans.append((start - 1 if any(start - 1 == span[0] for span in enclosures) else start, end))
-            elif text[around[0]] in "@#" and _is_part_of_tag(text[slice(*around)], start - around[0], end - around[0]):
-                spans.append(around)
-        return _merged(spans)
+        return _merged(spans) if len(spans) > 1 else spans
 
 
 def _is_inside_word(text: str, offset: int) -> bool:
-    return 0 < offset < len(text) and all(_WORD_CHARACTER.match(text[at]) for at in (offset - 1, offset))
+    return 0 < offset < len(text) and _is_word_character(text[offset - 1]) and _is_word_character(text[offset])
+
+
+@lru_cache(maxsize=4096)
+def _is_word_character(character: str) -> bool:
+    return bool(_WORD_CHARACTER.match(character))
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from annotate.readers.containers import Part
-from annotate.readers.formulas import unguarded
+from annotate.readers.formulas import GUARD, unguarded
 from annotate.readers.record import Entry
 from annotate.readers.tables import HEAD_ROWS, Cells, Header, find_header, known_names, rows_under
 
@@ -74,7 +74,7 @@ def _grid(lines: Iterable[str], separator: str, width: int = 0, spaced: bool = F
         if returns_are_text and taken[-1].endswith("\r") and 0 < len(cells) < width:
             held = cells
             continue
-        if "'" in taken[0] or len(taken) > 1:
+        if len(taken) > 1 or ("'" in taken[0] and GUARD.search(taken[0])):
             cells = list(map(unguarded, cells))
         # Where lines end in a line feed, some writers leave a lone carriage return in a text unquoted.
         returns_are_text = returns_are_text or taken[-1].endswith("\n")

@@ -1,7 +1,10 @@
 """A spreadsheet runs a CSV cell that starts like a formula. An apostrophe before it keeps it text."""
 
+import re
+
 STARTS = ("=", "+", "-", "@", "'")
 GUARDED = tuple("'" + start for start in STARTS)
+GUARD = re.compile("|".join(map(re.escape, GUARDED)))
 
 
 def guarded(text: str) -> str:

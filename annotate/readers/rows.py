@@ -42,7 +42,8 @@ def to_record(row: Row, survey: Survey) -> Record:
                 value = f"{str(value).removesuffix(' 00:00:00')} {row.cells.get(survey.headers[CLOCK]) or ''}"
             _set_time(record, header, value, survey.day_first)
         elif role == "author":
-            record.author = handle_in(value) or _plain(value, role).strip()
+            is_handle = type(value) is str and value.isidentifier()
+            record.author = value if is_handle else handle_in(value) or _plain(value, role).strip()
         elif role == "lang":
             record.lang = "" if value == "NA" else _plain(value, role).strip()
         elif role == "target":
