@@ -66,8 +66,7 @@ def _unpack(project: Project, key: str, name: str, progress: Progress) -> Model:
     with default_storage.open(_path(project.pk, key)) as file, model_file.opened(file, name) as (about, archive):
         card, lender = dict(about["card"]) | {UPLOADED: name}, str(about["project"])
         model = Model(project=project, kind=about["kind"], seed=about["seed"], card=card, borrowed_from=lender)
-        is_plain = b"\\u0000" not in orjson.dumps([card, lender])  # PostgreSQL stores no such character.
-        if not (is_plain and lender and 0 <= model.seed < 2**32 and card["folds"] in range(2, FOLDS + 1)):
+        if not _is_sound(model):
             raise ValueError("The card is not one that training writes.")
         files = {each: archive.read(each) for each in stored.file_names(model)}
         # All that pages will read is read once now.
@@ -81,6 +80,21 @@ def _unpack(project: Project, key: str, name: str, progress: Progress) -> Model:
     for each, content in files.items():
         write_bytes(f"{model.folder}/{each}", content)
     return model
+
+
+def _is_sound(model: Model) -> bool:
+    card = model.card
+    counts = [model.seed, card["folds"], card["trained_on"], card["kept_for_test"], card["other_language"]]
+    return (
+        all(
+            type(count) is int and 0 <= count < 2**32
+            for count in (*counts, *card["labels"].values(), *card["left_out"].values())
+        )
+        and 2 <= card["folds"] <= FOLDS
+        and bool(model.borrowed_from)
+        # PostgreSQL stores no such character.
+        and b"\\u0000" not in orjson.dumps([card, model.borrowed_from])
+    )
 
 
 def _path(project_id: int, key: str) -> str:

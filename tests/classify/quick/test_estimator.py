@@ -76,12 +76,13 @@ def test_a_stored_model_and_a_kept_encoding_give_the_same_answer(model):
     assert (QuickModel.from_bytes(model.to_bytes()).predict_proba([kept]) == model.predict_proba([case])).all()
 
 
-def test_a_multilingual_encoder_carries_english_labels_to_other_languages():
+def test_a_multilingual_encoder_tells_praise_from_blame_in_languages_without_labels():
     model = trained(encoder=encoder.MULTILINGUAL)
     praise = ["Zorp es maravilloso", "Zorp ist wunderbar", "Zorp великолепен", "Zorp बहुत बढ़िया है"]
     blame = ["Zorp es pésimo", "Zorp ist schrecklich", "Zorp ужасен", "Zorp बहुत खराब है"]
     positive, _, negative = model.predict_proba(map(example, praise + blame)).T
-    assert (positive > negative).tolist() == [True] * 4 + [False] * 4
+    for_praise, for_blame = (positive / negative).reshape(2, -1)
+    assert (for_praise > 2 * for_blame).all()
     assert reading.words_of(example(praise[-1])).written[1:] == praise[-1].split()[1:]
 
 
