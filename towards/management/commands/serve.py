@@ -29,7 +29,8 @@ class Command(PlainCommand):
         if host not in LOOPBACK and not settings.PUBLIC_URL:
             raise UserError(f"With --host {host}, give --url too: the address that colleagues will open.")
         server = web_server(host, port)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # A script's `&` would leave SIGINT ignored.
+            signal.signal(stop, signal.default_int_handler)
         if demo:
             self.add_demo_once()
         with suppress(KeyboardInterrupt), nullcontext() if no_worker else supervised_worker():
