@@ -35,16 +35,14 @@ class Sample:
         ]
         self.shares = np.array([votes / tally.asked for tally in tallies for votes in tally.votes])
         self.truth = is_subjective(self.shares)
-        groups, is_test = (
-            np.array([text.group for text in texts], np.int64),
-            np.array([text.is_test for text in texts], bool),
-        )
+        groups = np.array([text.group for text in texts], np.int64)
+        inside = np.array([not text.is_withheld for text in texts], bool)
         folds = np.full(len(texts), TEST)
-        folds[~is_test] = grouped_folds(groups[~is_test], seed=seed)
-        self.groups, self.folds, self.trained_on = groups[words.texts], folds[words.texts], int((~is_test).sum())
-        self.training = self.folds != TEST
-        self.has_test = bool(self.truth[~self.training].any())
-        self.scored = ~self.training if self.has_test else self.training
+        folds[inside] = grouped_folds(groups[inside], seed=seed)
+        self.groups, self.folds, self.trained_on = groups[words.texts], folds[words.texts], int(inside.sum())
+        self.training, is_test = self.folds != TEST, np.array([text.is_test for text in texts], bool)[words.texts]
+        self.has_test = bool(self.truth[is_test].any())
+        self.scored = is_test if self.has_test else self.training
 
     def scores(self, found: np.ndarray) -> dict[str, Any]:
         rows = self.scored

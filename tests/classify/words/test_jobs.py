@@ -57,6 +57,7 @@ def test_a_test_file_is_scored_and_never_trained_on(ingest, train, fields):
     held_out = [{"text": f"Zorp has a zebra in {1950 + n}", "words": [[11, 16]]} | fields for n in range(30)]
     ingest(held_out, sample="test")
     ingest([row | {"words": [[11, 15]]} for row in held_out])
+    ingest([{"id": "copy", "text": held_out[0]["text"], "words": []}])
     result = train()
     assert (result["basis"], result["trained_on"], result["scored_on"]) == ("test", 60, 30)
     assert result["recall"] == 0
