@@ -98,22 +98,21 @@ def _link_and_relax(truth: np.ndarray, **columns: np.ndarray) -> float:
 
 
 def pages() -> Iterator[Result]:
-    user, opened = User.objects.create(username="graph"), {}
-    for count in (DEMO, MILLION):
-        run = invented_run(count, user)
-        seconds, megabytes = apart(time_job, run.pk)
-        if count == MILLION:
-            yield Result("linking, learning, six passes and saving, from 1,000,000 rows", seconds, "s")
-            yield at_most("their peak memory", megabytes, "MB", 2048)
-        graph = f"/p/{run.project.slug}/graph/"
-        paths = {"overview": graph, "explanation": f"{graph}items/{run.changes.latest('pk').item_id}/"}
-        with serving("--no-worker") as port:
-            visitor = Visitor(port, user)
-            for page, path in paths.items():
-                opened[page, count] = 1000 * median_seconds(partial(visitor.request, path), 21)
-                yield Result(f"{page} on {count:,} items", opened[page, count], "ms")
-    for page in paths:
-        yield at_most(f"{page}, against the small project", opened[page, MILLION] / opened[page, DEMO], "x", 1.5)
+    user = User.objects.create(username="graph")
+    runs = [invented_run(count, user) for count in (DEMO, MILLION)]
+    seconds, megabytes = [apart(time_job, run.pk) for run in runs][-1]
+    yield Result("linking, learning, six passes and saving, from 1,000,000 rows", seconds, "s")
+    yield at_most("their peak memory", megabytes, "MB", 2048)
+    graphs = [(f"/p/{run.project.slug}/graph/", run.changes.latest("pk").item_id) for run in runs]
+    with serving("--no-worker") as port:
+        visitor = Visitor(port, user)
+        for page, template in (("overview", "{}"), ("explanation", "{}items/{}/")):
+            # In turns, so that whatever else the machine is doing falls on both.
+            visits = [partial(visitor.request, template.format(*graph)) for graph in graphs]
+            small, large = 1000 * np.median([[median_seconds(visit, 1) for visit in visits] for _ in range(41)], axis=0)
+            yield Result(f"{page} on {DEMO:,} items", float(small), "ms")
+            yield Result(f"{page} on {MILLION:,} items", float(large), "ms")
+            yield at_most(f"{page}, against the small project", large / small, "x", 1.5)
 
 
 def invented_run(count: int, user: User) -> Run:
