@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any, TypedDict
 
-from annotate.models import BatchItem, Project
+from django.db.models import Count, Max, Q, QuerySet
+
+from annotate.models import Batch, BatchItem, Judgment, Project
 
 BY_TARGET, BY_META = "target", "meta:"
+# With this part of a batch answered, it matters little in what order.
+NEARLY_DONE = 0.95
 
 
 class Frame(TypedDict):
@@ -37,16 +41,39 @@ def in_frame(frame: Frame, item_id: int, target_id: int) -> bool:
     return item_id <= frame["last_item_id"] and (not frame["target_ids"] or target_id in frame["target_ids"])
 
 
+def reached_entries(batches: QuerySet[Batch]) -> QuerySet[BatchItem]:
+    """The entries of these random batches, up to the place that the labelling of each has reached.
+
+    Some items further on have labels already, from a file, a search or a model's pick. Those are no random part.
+    """
+    counts = batches.annotate(
+        drawn=Count("entries"), waiting=Count("entries", filter=Q(entries__item__answer_count=0))
+    ).values_list("pk", "source_id", "drawn", "waiting")
+    reached = Q(pk__in=())
+    for batch_id, source_id, drawn, waiting in counts:
+        if source_id or drawn - waiting >= NEARLY_DONE * drawn:
+            reached |= Q(batch_id=batch_id)
+            continue
+        in_turn = Judgment.objects.filter(
+            Q(batch_id=batch_id) | Q(batch=None, source=None),
+            purpose=Judgment.Purpose.LABEL,
+            item__entries__batch_id=batch_id,
+        )
+        if (last := in_turn.aggregate(last=Max("item__entries__position"))["last"]) is not None:
+            reached |= Q(batch_id=batch_id, position__lte=last)
+    return BatchItem.objects.filter(reached)
+
+
 def sampled_labels(project: Project, *, test_only: bool = False) -> list[SampledLabel]:
     """The blind labels of the project's random batches.
 
     A batch is labelled in random order, so the part of a stratum that has labels is itself a random sample, and its
     chance follows from how many there are so far.
     """
-    batches = project.batches.filter(frame__isnull=False)
-    frames: dict[int, Any] = dict((batches.filter(is_test=True) if test_only else batches).values_list("pk", "frame"))
+    batches = project.batches.filter(frame__isnull=False, **({"is_test": True} if test_only else {}))
+    frames: dict[int, Any] = dict(batches.values_list("pk", "frame"))
     needs_meta = any(frame["stratify_by"].startswith(BY_META) for frame in frames.values())
-    entries = BatchItem.objects.filter(batch_id__in=frames).exclude(item__blind_label="").order_by("item_id")
+    entries = reached_entries(batches).filter(batch_id__in=frames).exclude(item__blind_label="").order_by("item_id")
     fields = ["batch_id", "stratum", "item_id", "item__target_id", "item__blind_label", "copies"]
     rows = list(entries.values_list(*fields, *(["item__tweet__meta"] if needs_meta else [])))
     labelled = Counter((row[0], row[1]) for row in rows)

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotate.bulk import insert_rows, update_rows
 from annotate.corpus.totals import refresh_totals
+from annotate.files.erasing import erased
 from annotate.mentions import MentionFinder, name_key
 from annotate.models import Item, Project, Target
 from annotate.words import Span
@@ -62,26 +63,30 @@ def find_mentions(progress: Progress, *, project_id: int, target_ids: list[int])
     """A job: search every stored tweet for these targets. Its result has the number of `items` added."""
     project = Project.objects.get(pk=project_id)
     tweets = project.tweets.filter(is_context=False).order_by("pk").values_list("pk", "text")
-    state = {"after": 0, "searched": 0, "items": 0} | progress.checkpoint.get("mentions", {})
+    state = {"after": 0, "searched": 0, "items": 0, "removed": 0} | progress.checkpoint.get("mentions", {})
     try:
         while chunk := list(tweets.filter(pk__gt=state["after"])[:CHUNK]):
             progress.report("Finding mentions", state["searched"], project.tweet_count)
             # Read again for each chunk, since the owner may edit or delete a target meanwhile.
             for target in project.targets.filter(pk__in=target_ids):
                 finder = MentionFinder(target.names)
-                state["items"] += _store_mentions(target, {pk: finder.find(text) for pk, text in chunk})
+                added, removed = _store_mentions(target, {pk: finder.find(text) for pk, text in chunk})
+                state |= {"items": state["items"] + added, "removed": state["removed"] + removed}
             state |= {"after": chunk[-1][0], "searched": state["searched"] + len(chunk)}
             progress.save_checkpoint(mentions=state)
     finally:
+        if state["removed"]:
+            erased.send(Project, project=project, tweet_ids=[])
         refresh_totals(project)
     return {"items": state["items"]}
 
 
 @transaction.atomic
-def _store_mentions(target: Target, found: dict[int, list[Span]]) -> int:
+def _store_mentions(target: Target, found: dict[int, list[Span]]) -> tuple[int, int]:
+    """Returns how many items were added, and how many rows removed."""
     # One writer at a time for each target, or two jobs could add the same item.
     if not Target.objects.select_for_update().filter(pk=target.pk).exists():
-        return 0
+        return 0, 0
     items = target.items.filter(tweet_id__in=list(found))
     changed, unmentioned = [], []
     for item_id, tweet_id, stored, is_given in items.values_list("pk", "tweet_id", "spans", "is_given"):
@@ -91,10 +96,12 @@ def _store_mentions(target: Target, found: dict[int, list[Span]]) -> int:
         elif spans and spans != [tuple(span) for span in stored]:
             changed.append((json.dumps(spans), item_id))
     update_rows(Item, ["spans"], changed)
-    Item.objects.filter(pk__in=unmentioned, judgments=None, decisions=None, entries=None, gold=None).delete()
+    removed, _ = Item.objects.filter(
+        pk__in=unmentioned, judgments=None, decisions=None, entries=None, gold=None
+    ).delete()
     added = [(target.project_id, tweet_id, target.pk, json.dumps(spans)) for tweet_id, spans in found.items() if spans]
     insert_rows(Item, ("project_id", "tweet_id", "target_id", "spans"), added)
-    return len(added)
+    return len(added), removed
 
 
 def delete_target(project: Project, target: Target) -> None:
@@ -102,4 +109,5 @@ def delete_target(project: Project, target: Target) -> None:
         if project.judgments.filter(item__target=target).exists() or project.decisions.filter(item__target=target):
             raise UserError(f"{target.name} has labels, so it cannot be deleted.")
         target.delete()
+    erased.send(Project, project=project, tweet_ids=[])
     refresh_totals(project)

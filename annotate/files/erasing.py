@@ -20,8 +20,8 @@ from jobs.progress import Progress
 
 CHUNK = 500
 
-# Sent by an erasure or an undone import once the rows are gone, with `project` and `tweet_ids`. Rows with a foreign key
-# go by cascade; this is for what other apps keep in files. A resumed job sends it again.
+# Sent once tweets or items are gone, with `project` and `tweet_ids`. Rows with a foreign key go by cascade; this is for
+# the files and totals that other apps keep. A resumed job sends it again.
 erased = Signal()
 
 

@@ -36,6 +36,11 @@ def shares_methods(run: Run, targets: ByTarget, groups: list[Group]) -> str:
             f"{', as ' + counted(methods['wilson'], 'target has,targets have') if methods['wilson'] else ''}. "
             "Intervals on differences follow Newcombe’s method."
         ),
+        targets.sample.unusable
+        and (
+            f"The sample lost {counted(targets.sample.unusable, 'item')} on which annotators differed, or which they "
+            "labelled only after seeing a model’s output."
+        ),
         later
         and (
             f"The sample could not reach {counted(later, 'item')} added after it was drawn; such items were counted "

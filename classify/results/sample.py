@@ -3,11 +3,11 @@
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from annotate.labels import CODES
 from annotate.models import BatchItem, Project
-from annotate.sampling import Frame, in_frame, sampled_labels
+from annotate.sampling import Frame, in_frame, reached_entries, sampled_labels
 from classify.estimation.shares import FEWEST_LABELS
 from classify.results.classified import Array, Classified
 
@@ -50,6 +50,11 @@ class PlacedSample:
         entries = BatchItem.objects.filter(batch__in=self._batches)
         return entries.filter(item__answer_count__gt=0, item__final_label="").count()
 
+    @cached_property
+    def unusable(self) -> int:
+        """How many sampled items have answers and no blind label: the undecided, and those answered after a model."""
+        return reached_entries(self._batches).filter(item__answer_count__gt=0, item__blind_label="").count()
+
     def of_target(self, target_id: int) -> Array:
         rows = self._classified.rows_of[target_id]
         return np.arange(*np.searchsorted(self.rows, [rows.start, rows.stop]))
@@ -78,7 +83,10 @@ class PlacedSample:
     @cached_property
     def _frames_under_way(self) -> list[Frame]:
         """A wider frame counts once a label falls in its new part, or once its batch has labels enough."""
-        batches = self._batches.annotate(
-            drawn=Count("entries"), answered=Count("entries", filter=Q(entries__item__answer_count__gt=0))
-        )
-        return [batch.frame for batch in batches if batch.frame and batch.answered >= min(batch.drawn, FEWEST_LABELS)]
+        entries = reached_entries(self._batches).filter(item__answer_count__gt=0)
+        answered = dict(entries.values_list("batch_id").annotate(Count("pk")).order_by())
+        return [
+            batch.frame
+            for batch in self._batches.annotate(drawn=Count("entries"))
+            if batch.frame and answered.get(batch.pk, 0) >= min(batch.drawn, FEWEST_LABELS)
+        ]

@@ -2,6 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from scipy.stats import binomtest
 
+from annotate.corpus.targets import declare_target, delete_target, find_mentions, set_aliases
 from annotate.files.erasing import erase_tweets
 from annotate.files.importing import import_paths
 from annotate.judgments import annotator_for, note_model_shown, record_decision
@@ -142,3 +143,33 @@ def test_erased_tweets_leave_the_shares_and_the_stored_files(project, settings):
 def test_the_command_says_what_to_run_first(project):
     with pytest.raises(CommandError, match="towards predict"):
         shares()
+
+
+def test_earlier_labels_that_a_draw_happens_to_hold_wait_for_their_turn(project):
+    items = add_items(project, 200)
+    label_truly(
+        searched := batch_of_items(project, [item.pk for item in items if word_of(item) == "awful"], name="Awful")
+    )
+    project.judgments.update(batch=searched)
+    classify(project)
+    batch = draw_random(project, 120, seed=1)
+    assert shares()["negative"]["estimate"] is None
+    label_truly(batch, 40)
+    assert shares()["negative"]["sampled_labels"] == 40 and holds(shares()["negative"], 0.4)
+
+
+def test_a_deleted_target_leaves_the_run_and_its_successor_is_known_to_be_unclassified(project, capsys):
+    zorp = add_items(project, 10)[0].target
+    add_items(project, 4, "Blix")
+    classify(project)
+    assert shares()
+    delete_target(project, zorp)
+    renamed, _ = declare_target(project, "Zorp Inc", ["Zorp"])
+    running.run_here(find_mentions, project.pk, "", project_id=project.pk, target_ids=[renamed.pk])
+    call_command("shares", "study")
+    assert "leave out 10 items" in capsys.readouterr().err
+    run = classify(project)
+    set_aliases(renamed, [])
+    running.run_here(find_mentions, project.pk, "", project_id=project.pk, target_ids=[renamed.pk])
+    run.refresh_from_db()
+    assert run.item_count == 4
