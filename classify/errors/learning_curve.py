@@ -29,7 +29,8 @@ def why_no_curve(model: Model) -> str:
 
 
 def draw_curve(progress: Progress, *, model_id: int) -> dict[str, Any]:
-    model = Model.objects.get(pk=model_id)
+    if not (model := Model.objects.visible().filter(pk=model_id).first()):
+        raise UserError("This model has been deleted.")
     frozen = arrays_of(model)
     if reason := why_no_curve(model):
         raise UserError(reason)

@@ -10,8 +10,8 @@ from annotate.corpus.search import search_words
 from annotate.labels import CODES, NEUTRAL
 from annotate.models import Project
 from classify.jiang.rules import NEGATIONS
-from classify.models import Model, Prediction, Run
-from classify.training.held_out import PROBABILITIES, LabelledArrays, arrays_of
+from classify.models import PROBABILITIES, Model, Prediction, Run
+from classify.training.held_out import LabelledArrays, arrays_of
 
 # Search splits "don't" into "don" and "t".
 NEGATION_WORDS = NEGATIONS | {"t", "cannot", "cant", "dont", "didnt", "doesnt", "isnt", "wont"}

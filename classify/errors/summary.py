@@ -15,7 +15,6 @@ from classify.errors.review import STEPS, Review, Subject, review_of
 from classify.errors.slices import Slice, ranked_slices
 from classify.evaluation.scores import confusion
 from classify.models import Model, Run
-from classify.training.stored import fold_count
 
 HEAT_LEVELS = 5
 LISTED_SLICES = 10
@@ -40,10 +39,18 @@ class Summary:
     @property
     def is_biased(self) -> bool:
         """Whether the scored labels are no random sample, so that scores may not hold for the project."""
-        basis = self.review.subject.model.basis
-        if basis == Model.Basis.TEST:
-            return self.project.batches.filter(is_test=True, frame__isnull=True).exists()
-        return basis == Model.Basis.ALL
+        return self.review.subject.model.basis == Model.Basis.ALL
+
+    @cached_property
+    def unreached_targets(self) -> int:
+        """How many of the project's targets lay outside every sample that the scores can rest on."""
+        model = self.review.subject.model
+        batches = self.project.batches.filter(frame__isnull=False, created_at__lte=model.created_at)
+        batches = batches.filter(is_test=True) if model.basis == Model.Basis.TEST else batches
+        drawn_from = [frame["target_ids"] for frame in batches.values_list("frame", flat=True) if frame]
+        if not drawn_from or not all(drawn_from):
+            return 0
+        return self.project.targets.filter(item_count__gt=0).exclude(pk__in=set().union(*drawn_from)).count()
 
     @property
     def errors(self) -> int:
@@ -93,33 +100,6 @@ class Summary:
     @property
     def tagged(self) -> int:
         return self._causes[1]
-
-    @property
-    def methods(self) -> str:
-        if not self.scores:
-            return "The model could not be scored, since the project had no positive, neutral or negative label."
-        held_out = (
-            "of a test set that was kept out of training"
-            if self.review.subject.model.basis == Model.Basis.TEST
-            else f"by {fold_count(self.review.subject.model)}-fold cross-validation that kept each tweet "
-            "with its duplicates and retweets"
-        )
-        sample = (
-            "These labels are not a random sample, so the scores may not hold for the other items."
-            if self.is_biased
-            else "These labels are a random sample, and each was weighted by its chance of being drawn."
-        )
-        accuracy, macro_f1 = (_with_interval(self.scores[name]) for name in ("accuracy", "macro_f1"))
-        return (
-            f"The model was scored on {self.scores['items']:,} labelled items {held_out}. Its accuracy was {accuracy} "
-            f"and its macro-F1 {macro_f1}, against an accuracy of {self.scores['majority']['value']:.1%} for always "
-            f"answering {self.scores['majority_label']}. {sample}"
-        )
-
-
-def _with_interval(estimate: dict[str, Any]) -> str:
-    interval = "" if estimate["low"] is None else f" (95% interval {estimate['low']:.1%} to {estimate['high']:.1%})"
-    return f"{estimate['value']:.1%}{interval}"
 
 
 def summary(run: Run) -> Summary:

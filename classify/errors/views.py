@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
+from annotate.agreement import selection as agreement
 from annotate.agreement.study import Study
 from annotate.charts import chart_response
 from annotate.labels import SENTIMENTS
@@ -41,7 +42,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         "overview",
         selection,
         summary=Summary(project, selection.review),
-        agreement=Study(project).overall,
+        agreement=Study(project, agreement.Selection(sentiments=True)).overall,
         why_no_curve=learning_curve.why_no_curve(selection.review.subject.model),
         curve_verdict=curve and learning_curve.verdict(curve),
     )
@@ -116,7 +117,9 @@ def tag(request: MemberRequest, project: Project, item_id: int) -> HttpResponse:
 @for_members(Role.ADJUDICATOR)
 def similar(request: MemberRequest, project: Project, model_id: int, item_id: int) -> HttpResponse:
     held_out = get_object_or_404(HeldOut, model__in=project.models.visible(), model_id=model_id, item_id=item_id)
-    return render(request, "errors/similar.html", {"similar": similar_training_items(held_out)})
+    return render(
+        request, "errors/similar.html", {"similar": similar_training_items(held_out), "model": held_out.model}
+    )
 
 
 @for_members(Role.ADJUDICATOR)

@@ -40,7 +40,7 @@ def study_report(project: Project, run: Run | None, selection: Selection) -> str
         "calibration": calibration_chart(errors.review) if errors.scores else "",
         "sections": [_section(each) for each in [targets, *([chosen] if chosen else _timelines(project, targets))]],
         "comparison": (chosen or targets).compare(selection.first, selection.second) if selection.is_pair else None,
-        "model_methods": methods(run.model),
+        "model_methods": methods(run.model, run.scores if run.base_id else None),
         "shares_methods": shares_methods(run, targets, groups),
     }
     return self_contained("results/report.html", context, "results.css")

@@ -1,18 +1,17 @@
 """A model in the words of a methods section."""
 
+from typing import Any
+
 from classify.evaluation.calibration import FEWEST_TO_SCALE
 from classify.evaluation.scores import Estimate
 from classify.models import Model
 from classify.training.kinds import KINDS
 from classify.training.stored import fold_count
 
-_GROUPS = "a tweet's items, retweets and duplicates"
 SCORED = {
     Model.Basis.TEST.value: "a test set of {items:,} items, kept out of training with their retweets and duplicates",
-    Model.Basis.RANDOM.value: "{items:,} randomly drawn items, weighted by the chance of being drawn, by {folds}-fold "
-    f"cross-validation that kept {_GROUPS} together",
-    Model.Basis.ALL.value: "{items:,} labelled items that are not a random sample, by {folds}-fold cross-validation "
-    f"that kept {_GROUPS} together",
+    Model.Basis.RANDOM.value: "{items:,} randomly drawn items, weighted by the chance of being drawn",
+    Model.Basis.ALL.value: "{items:,} labelled items that are not a random sample",
 }
 
 
@@ -21,15 +20,20 @@ def with_interval(estimate: Estimate) -> str:
     return ("{value:.3f}" + interval).format(**estimate)
 
 
-def methods(model: Model) -> str:
+def methods(model: Model, relaxed_scores: dict[str, Any] | None = None) -> str:
     made, scores = f"Sentiment was classified by {KINDS[model.kind].method}{_making(model)}.", model.scores
     if not scores:
         return f"{made} No label of this project could score it."
-    scored = SCORED[model.basis].format(**scores, folds=fold_count(model))
-    return (
-        f"{made} From text alone, it was scored on {scored}: "
-        f"accuracy {with_interval(scores['accuracy'])}, macro-F1 {with_interval(scores['macro_f1'])}."
-    )
+    scored = SCORED[model.basis].format(**scores)
+    if model.basis != Model.Basis.TEST and not model.borrowed_from:
+        scored += f", by {fold_count(model)}-fold cross-validation"
+        scored += " that kept a tweet's items, retweets and duplicates together"
+    relaxed = f" With relaxation, on the same items: {_headline(relaxed_scores)}." if relaxed_scores else ""
+    return f"{made} From text alone, it was scored on {scored}: {_headline(scores)}.{relaxed}"
+
+
+def _headline(scores: dict[str, Any]) -> str:
+    return f"accuracy {with_interval(scores['accuracy'])}, macro-F1 {with_interval(scores['macro_f1'])}"
 
 
 def _making(model: Model) -> str:

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from annotate.judgments import annotator_for, record_decision
+from annotate.labelling.batches import draw_random
 from classify.errors.doubt import most_doubted_first
 from classify.errors.models import LearningCurve
+from classify.training.describing import methods
 from tests.building import add_item, run_queued_jobs
 
 
@@ -128,3 +130,22 @@ def test_doubt_lists_just_the_disputed_labels_least_probable_first(seed):
     rows = most_doubted_first(labels, probabilities)
     assert set(rows) == {row for row in range(30) if labels[row] not in (-1, probabilities[row].argmax())}
     assert (np.diff(probabilities[rows, labels[rows]]) >= 0).all()
+
+
+def test_a_sample_of_one_target_is_not_passed_off_as_the_projects(store_review, get, project):
+    zorp = add_item(project, "Zorp is great", answers={"a": "positive", "b": "positive"}).target_id
+    add_item(project, "Blix?", "Blix", answers={"a": "positive", "b": "cannot_tell"})
+    draw_random(project, 1, target_ids=[zorp])
+    project.models.filter(pk=store_review().pk).update(basis="random")
+    response = get("errors")
+    assert "may not hold for 1 other target" in response.text
+    assert response.context["agreement"].raw_agreement.value == 1  # Over the three sentiments, as the accuracy is.
+
+
+def test_only_a_model_that_learned_here_is_said_to_be_cross_validated(store_review):
+    model = store_review()
+    model.card = {"lexicon": "VADER", "trained_on": 6}
+    relaxed = model.runs.exclude(base=None).get().scores
+    assert "5-fold" in methods(model) and "on the same items: accuracy 0.500" in methods(model, relaxed)
+    model.borrowed_from = "Another"
+    assert "fold" not in methods(model)
