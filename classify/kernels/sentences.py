@@ -1,6 +1,6 @@
 """Sections 4.3.4 and 4.4: how a sentence's words appear in trees, under each setting and with augmentation."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from classify.kernels.forest import Tree
 from classify.linguistics.lexicons import STRONG, Lexicon
@@ -29,7 +29,8 @@ class Sentence:
         return path
 
 
-class Instance(NamedTuple):
+@dataclass(slots=True)
+class Instance:
     """One word to classify, which the paper calls the target word."""
 
     sentence: Sentence

@@ -83,8 +83,8 @@ def _features(parse: Parse, valences: list[float | None], tokens: list[int]) -> 
     of_children: list[dict[str, float]] = [{} for _ in stems]
     for child, head in enumerate(parse.heads):
         if child != head:
-            names = f"child {stems[child]}", f"child-role {deps[child]}", f"child-prior {priors[child]}"
-            of_children[head] |= dict.fromkeys(names, CHILD_WEIGHT)
+            facts = f"child {stems[child]}", f"child-role {deps[child]}", f"child-prior {priors[child]}"
+            of_children[head] |= dict.fromkeys(facts, CHILD_WEIGHT)
     for token in tokens:
         (before, word, after), (tag_before, tag, tag_after) = words[token : token + 3], tags[token : token + 3]
         head, dep, cluster = parse.heads[token], deps[token], clusters().get(word, 0)

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from math import ceil
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from classify.words.context import Context
 
@@ -26,24 +28,24 @@ def fit(
 ) -> Weights:
     """Learns from the rows that are `seen`. A target is the share of annotators who marked the word."""
     targets = targets.astype(np.float32)
-    weights = _fit_regression(named, context, targets, seen, tick)
-    return weights | (_fit_network(context, targets, np.flatnonzero(seen), seed, tick) if context.width else {})
+    with threadpool_limits(1, "blas"):  # On a busy machine its threads wait on each other, and take many times longer.
+        weights = _fit_regression(named, context, targets, seen, tick)
+        return weights | (_fit_network(context, targets, np.flatnonzero(seen), seed, tick) if context.width else {})
 
 
 def probabilities(weights: Weights, named_sums: np.ndarray, context: Context, rows: np.ndarray) -> np.ndarray:
     """`named_sums` is what the named features add to each word's log-odds."""
-    log_odds = (named_sums + context.times(weights["vector"]) + weights["bias"])[rows]
-    if context.width:
-        parts = np.array_split(rows, ceil(len(rows) / AT_ONCE) or 1)
-        log_odds = (log_odds + np.concatenate([_forward(weights, context.rows(part))[1] for part in parts])) / 2
+    with threadpool_limits(1, "blas"):
+        log_odds = (named_sums + context.times(weights["vector"]) + weights["bias"])[rows]
+        if context.width:
+            parts = np.array_split(rows, ceil(len(rows) / AT_ONCE) or 1)
+            log_odds = (log_odds + np.concatenate([_forward(weights, context.rows(part))[1] for part in parts])) / 2
     return expit(log_odds)
 
 
 def _fit_regression(
     named: csr_array, context: Context, targets: np.ndarray, seen: np.ndarray, tick: Callable[[], object]
 ) -> Weights:
-    from scipy.optimize import minimize
-
     sizes = [named.shape[1], context.width, 1]
     scale = np.repeat(np.array([NAMED_SCALE, VECTOR_SCALE, BIAS_SCALE], np.float32), sizes)
 

@@ -58,9 +58,9 @@ def sweep(progress: Progress) -> dict[str, Any]:
     others_at_work = Job.objects.unfinished().exclude(pk=progress.job.pk).values("pk")
     models = WordModel.objects.filter(project_id=progress.job.project_id)
     with transaction.atomic():
-        newest = models.visible().values_list("pk", flat=True).first()
+        newest = models.visible().values("pk")[:1]
         idle = models.exclude(job_id__in=others_at_work)
-        idle.filter(is_applied=False).exclude(pk=newest).update(is_visible=False)
+        idle.filter(is_applied=False).exclude(pk__in=newest).update(is_visible=False)
         unwanted = list(idle.filter(is_visible=False))
     for model in unwanted:
         # In parts, so that SQLite's write lock is never held for long.

@@ -77,7 +77,8 @@ def errors(request: MemberRequest, project: Project) -> HttpResponse:
     chosen = ErrorFilter(request.GET)
     if not chosen.is_valid():
         raise BadRequest(f"An error is missed or extra, and a part of speech is one of: {', '.join(KINDS)}.")
-    context = {"model": (model := project.word_models.visible().first()), "filters": chosen}
+    model = project.word_models.visible().first()
+    context: dict[str, object] = {"model": model, "filters": chosen}
     if model:
         rows = model.errors.filter(kinds__contains="{error}-{part}".format(**chosen.cleaned_data))
         first_item = Item.objects.filter(tweet=OuterRef("tweet")).order_by("pk").values("pk")[:1]

@@ -89,7 +89,7 @@ def test_a_cluster_or_an_entity_directly_dominates_its_word():
     augmented = instance(DEMANDED, "demanded", TW, True, {"ana": "PERSON"})
     assert written(augmented.word(0)) == "(NN (PERSON ana))"
     assert written(augmented.word(1)) == f"(VB (C{clusters()['says']} says))"
-    assert written(augmented._replace(setting=NO_TW).word(4)) == "(TARGET (VB TW))"
+    assert written(instance(DEMANDED, "demanded", NO_TW, True).word(4)) == "(TARGET (VB TW))"
 
 
 def test_the_three_settings_in_windows():
