@@ -81,4 +81,7 @@ def set_final_label_rule(project: Project, rule: str) -> None:
     with transaction.atomic():
         project.final_label_rule = rule
         project.save(update_fields=["final_label_rule"])
-        refresh_final_labels(project, list(project.items.filter(disagreement__gt=0).values_list("pk", flat=True)))
+        disputed = project.items.filter(disagreement__gt=0).values_list("pk", flat=True)
+        # Blind answers can differ where the current ones agree.
+        revised = project.judgments.filter(is_blind=True, is_current=False).values_list("item_id", flat=True)
+        refresh_final_labels(project, sorted({*disputed, *revised}))

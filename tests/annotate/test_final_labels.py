@@ -100,3 +100,10 @@ def test_an_answer_given_beside_a_suggestion_never_becomes_blind(project):
 def test_an_account_does_not_inherit_an_imported_namesakes_answers(project, annotator):
     add_item(project, "Zorp", answers={"annotator": "positive"})
     assert annotator_for(project, annotator).name == "annotator (2)"
+
+
+def test_a_change_of_rule_reaches_blind_answers_that_differ_where_the_current_ones_agree(project):
+    item = add_item(project, "Zorp", answers={"a": "positive", "b": "positive", "c": "negative"})
+    answer(item, "c", "positive", suggestion="positive")
+    set_final_label_rule(project, "unanimous")
+    assert labels_of(item) == ("positive", "unanimous", "")
