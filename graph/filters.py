@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 
 from annotate.labels import NAMES, SENTIMENTS
+from annotate.query_strings import cleaned
 from graph.models import KINDS, Change, Summary
 from graph.relaxation.relations import Family
 
@@ -22,10 +22,7 @@ class ChangeFilter(forms.Form):
 
     def __init__(self, summary: Summary, query: Mapping[str, Any]) -> None:
         super().__init__(query)
-        if not self.is_valid():
-            field, messages = next(iter(self.errors.items()))
-            raise BadRequest(f"The filter “{field}” is not valid. {messages[0]}")
-        self.summary, data = summary, self.cleaned_data
+        self.summary, data = summary, cleaned(self)
         old, _, new = data["direction"].partition("-")
         wanted = zip(KINDS, (data["target"], data["relation"], old, new, data["outcome"]), strict=True)
         self.wanted = {kind: value for kind, value in wanted if value not in ("", None)}

@@ -11,13 +11,14 @@ from django.views.decorators.http import require_POST
 
 from annotate.access import MemberRequest, for_members
 from annotate.agreement import adjudication
-from annotate.agreement.selection import Selection, read_query
+from annotate.agreement.selection import Selection
 from annotate.corpus.threads import attach_context
 from annotate.final_labels import set_final_label_rule
 from annotate.judgments import annotator_for
 from annotate.labels import NAMES
 from annotate.models import Item, Project, Role
 from annotate.paging import page_by_key
+from annotate.query_strings import read_query
 from jobs.errors import UserError
 
 

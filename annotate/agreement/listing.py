@@ -9,11 +9,11 @@ from django.http import QueryDict
 
 from annotate.agreement.marks import compared_marks
 from annotate.agreement.readings import KIND_NAMES
-from annotate.agreement.selection import read_query
 from annotate.agreement.study import Study
 from annotate.labels import ANSWERS, CODES, NAMES
 from annotate.models import Annotator, Item, Marks, Tweet
 from annotate.paging import page_by_key
+from annotate.query_strings import one_of, read_query
 from annotate.statistics.answers import Integers
 from annotate.statistics.overall import KINDS, disagreeing_pairs
 from annotate.statistics.pairs import shared
@@ -30,13 +30,8 @@ class Listing:
     beside: tuple[Annotator, ...] = ()  # Whose answers to show by name. The others' are counted.
 
 
-def _label_field(study: Study) -> forms.Field:
-    return forms.ChoiceField(choices=[(label, label) for label in study.selection.labels])
-
-
 def overall_listing(study: Study, query: QueryDict) -> Listing:
-    kinds = [(kind, kind) for kind in ("any", *KINDS)]
-    chosen = read_query(query, kind=forms.ChoiceField(choices=kinds), label=_label_field(study))
+    chosen = read_query(query, kind=one_of("any", *KINDS), label=one_of(*study.selection.labels))
     tallies, items = study.answers.tallies, study.answers.item[study.answers.first]
     if label := chosen["label"]:
         return Listing(f"Someone said “{NAMES[label].lower()}”", items[tallies[:, CODES[label]] > 0])
@@ -48,7 +43,7 @@ def overall_listing(study: Study, query: QueryDict) -> Listing:
 
 
 def pair_listing(study: Study, first: Annotator, second: Annotator, query: QueryDict) -> Listing:
-    chosen = read_query(query, first=_label_field(study), second=_label_field(study))
+    chosen = read_query(query, first=one_of(*study.selection.labels), second=one_of(*study.selection.labels))
     mine, theirs = shared(study.answers, first.pk, second.pk)
     items, mine, theirs = study.answers.item[mine], study.answers.code[mine], study.answers.code[theirs]
     if not (chosen["first"] and chosen["second"]):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 
 from annotate.labels import ANSWERS, SENTIMENTS
 from annotate.models import Annotator, Batch, Guideline, Item, Project, Target
+from annotate.query_strings import read_query
 
 
 @dataclass(frozen=True)
@@ -65,15 +65,3 @@ class Selection:
         """Guidelines and annotators narrow the answers, and not the items."""
         wanted = {"target": self.target, "entries__batch": self.batch}
         return project.items.filter(**{field: value for field, value in wanted.items() if value})
-
-
-def read_query(query: Mapping[str, Any], **fields: forms.Field) -> dict[str, Any]:
-    """The cleaned values of these optional fields."""
-    form = forms.Form(query)
-    for name, field in fields.items():
-        field.required = False
-        form.fields[name] = field
-    if not form.is_valid():
-        name, messages = next(iter(form.errors.items()))
-        raise BadRequest(f"The filter “{name}” is not valid. {messages[0]}")
-    return form.cleaned_data

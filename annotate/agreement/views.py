@@ -10,10 +10,11 @@ from annotate.agreement import listing
 from annotate.agreement.charts import CHARTS
 from annotate.agreement.heat_map import BLOCK, confusion_grid, kappa_grid
 from annotate.agreement.report import agreement_report, download
-from annotate.agreement.selection import Selection, read_query
+from annotate.agreement.selection import Selection
 from annotate.agreement.study import PEOPLE_ORDERS, Study
 from annotate.charts import chart_response
 from annotate.models import Project, Role
+from annotate.query_strings import read_query
 from annotate.statistics import pairs
 from annotate.statistics.people import alpha_without, with_consensus
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
@@ -12,6 +11,7 @@ from annotate.corpus.search import MAX_QUERY_LENGTH, matching
 from annotate.labels import NAMES
 from annotate.models import Item, Project, Tweet
 from annotate.paging import ALL_KEYS, NEARBY, PAGE_SIZE, Keys, Page, page_nearby
+from annotate.query_strings import cleaned
 
 ANSWERED = Q(answer_count__gt=0)
 # Each state repeats the condition of a partial index, or SQLite would not use it.
@@ -35,9 +35,7 @@ class CorpusFilter(forms.Form):
     def __init__(self, project: Project, query: Mapping[str, Any]) -> None:
         super().__init__(query)
         self.project = project
-        if not self.is_valid():
-            field, messages = next(iter(self.errors.items()))
-            raise BadRequest(f"The filter “{field}” is not valid. {messages[0]}")
+        cleaned(self)
 
     @property
     def chosen(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -14,6 +14,7 @@ from annotate.labelling.progress import batch_progress, people_progress
 from annotate.labels import NAMES
 from annotate.models import Annotator, Judgment, Project, Role
 from annotate.paging import page_by_key
+from annotate.query_strings import cleaned
 
 OWN_LISTS = {"notes": "With a note", "skipped": "Skipped"}
 # Only for reviewers: to an annotator, a check looks like any other item.
@@ -46,9 +47,7 @@ def team(request: MemberRequest, project: Project) -> HttpResponse:
 
 @for_members(Role.ANNOTATOR)
 def answers(request: MemberRequest, project: Project) -> HttpResponse:
-    if not (form := AnswersFilter(request.GET)).is_valid():
-        raise BadRequest(f"The filter “{next(iter(form.errors))}” is not valid.")
-    chosen, can_review = form.cleaned_data, request.membership.can_review
+    chosen, can_review = cleaned(AnswersFilter(request.GET)), request.membership.can_review
     person = own = annotator_for(project, request.user)
     if not can_review and (chosen["annotator"] not in (None, own.pk) or chosen["show"] in REVIEWERS_LISTS):
         raise PermissionDenied("Annotators see only their own answers.")

@@ -6,28 +6,24 @@ from typing import Any
 
 import numpy as np
 from django import forms
-from django.core.exceptions import BadRequest
 from django.http import Http404, QueryDict
 
 from annotate.labels import CODES, SENTIMENTS
 from annotate.models import Project
+from annotate.query_strings import cleaned, one_of
 from classify.errors import slices
 from classify.errors.doubt import most_doubted_first
 from classify.errors.review import STEPS, Review, Subject, review_of, subjects
 from classify.evaluation.comparison import Comparison, compare
 
 
-def _one_of(*values: str) -> forms.ChoiceField:
-    return forms.ChoiceField(required=False, choices=[(value, value) for value in values])
-
-
 class Choices(forms.Form):
     of = forms.CharField(required=False, help_text="A subject's key")
     against = forms.CharField(required=False, help_text="Another, to compare it with")
-    show = _one_of("doubted", "fixed", "broke")
-    truth = _one_of(*SENTIMENTS)
-    said = _one_of(*SENTIMENTS)
-    step = _one_of(*STEPS)
+    show = one_of("doubted", "fixed", "broke")
+    truth = one_of(*SENTIMENTS)
+    said = one_of(*SENTIMENTS)
+    step = one_of(*STEPS)
     slice = forms.RegexField(rf"^({'|'.join(slices.NAMES)}|{slices.TARGET}[0-9]{{1,18}})$", required=False)
     cause = forms.CharField(required=False)
     after = forms.IntegerField(required=False, min_value=0, help_text="How many rows to pass over")
@@ -41,10 +37,8 @@ class Selection:
 
     @classmethod
     def read(cls, project: Project, query: QueryDict, **defaults: str) -> "Selection":
-        choices = Choices(query)
-        if not choices.is_valid():
-            raise BadRequest(f"The filter “{next(iter(choices.errors))}” in this address is not valid.")
-        return cls(project, subjects(project), defaults | {key: v for key, v in choices.cleaned_data.items() if v})
+        chosen = {name: value for name, value in cleaned(Choices(query)).items() if value}
+        return cls(project, subjects(project), defaults | chosen)
 
     def _subject(self, choice: str, default: int) -> Subject:
         wanted = self.chosen.get(choice)

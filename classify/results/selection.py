@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from annotate.corpus.search import MAX_QUERY_LENGTH
 from annotate.labels import ANSWERS, SENTIMENTS
+from annotate.query_strings import cleaned, one_of
 from classify.results.groups import Counting
 
 ANY = "any"
@@ -55,23 +55,15 @@ class Selection:
         return slice(start, stop), {"before": str(start or ""), "after": str(stop) if stop < length else ""}
 
 
-def _choice(*values: str) -> forms.ChoiceField:
-    return forms.ChoiceField(required=False, choices=[(value, value) for value in values])
-
-
 class _Form(forms.Form):
     target, after, before = (forms.IntegerField(required=False, min_value=0, max_value=2**62) for _ in range(3))
     typed, word = (forms.CharField(required=False, max_length=MAX_QUERY_LENGTH) for _ in range(2))
     by, group, first, second = (forms.CharField(required=False, strip=False) for _ in range(4))
-    retweets = _choice("once")
-    only = _choice("sampled")
-    label = _choice(*SENTIMENTS)
-    sampled = _choice(ANY, *ANSWERS)
+    retweets = one_of("once")
+    only = one_of("sampled")
+    label = one_of(*SENTIMENTS)
+    sampled = one_of(ANY, *ANSWERS)
 
 
 def selection_in(query: QueryDict) -> Selection:
-    form = _Form(query)
-    if not form.is_valid():
-        field, messages = next(iter(form.errors.items()))
-        raise BadRequest(f"“{field}” in this address is not valid. {messages[0]}")
-    return Selection(**form.cleaned_data)
+    return Selection(**cleaned(_Form(query)))
