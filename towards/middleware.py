@@ -10,7 +10,6 @@ POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 's
 
 def guard(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def respond(request: HttpRequest) -> HttpResponse:
-        request.encoding = None  # UTF-8, whatever the client claims: other codecs fail, or make lone surrogates.
         # PostgreSQL cannot compare text that holds a NUL, so no view should meet one.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise BadRequest("The address holds a NUL character.")

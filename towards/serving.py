@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from waitress import create_server
 
 from jobs.errors import UserError
@@ -23,6 +23,16 @@ SECONDS_TO_STOP = 3
 logger = logging.getLogger(__name__)
 
 
+class Utf8Request(WSGIRequest):
+    """Ignores the charset that a client claims. Some codecs fail before any handler, and some make lone surrogates."""
+
+    encoding = property(lambda request: None, lambda request, claimed: None)
+
+
+class Application(WSGIHandler):
+    request_class = Utf8Request
+
+
 def web_server(host: str, port: int) -> Any:
     """Bound to its port, and ready to `run()`."""
     behind_proxy: dict[str, Any] = {"url_scheme": "https"} if settings.IS_BEHIND_TLS else {}
@@ -30,7 +40,7 @@ def web_server(host: str, port: int) -> Any:
         behind_proxy |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
     try:
         return create_server(
-            get_wsgi_application(),
+            Application(),
             host=host,
             port=port,
             threads=WEB_THREADS,

@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 
 from tests.towards.api.calling import STUDY, validator
 from towards.api.errors import ERRORS
+from towards.serving import Application
 
 JSON = "application/json"
 
@@ -88,11 +89,12 @@ def test_a_broken_upload_is_named(api):
     assert error_of(api.client.generic("POST", f"{STUDY}imports/", "x", "multipart/form-data"))[0] == 400
 
 
-def test_a_claimed_encoding_changes_nothing(api, client):
-    for encoding in ("utf-16", "unicode_escape"):
-        content_type = f"application/x-www-form-urlencoded; charset={encoding}"
-        assert api.client.generic("GET", f"{STUDY}items/?author=\\ud83d", "x", content_type).status_code == 200
-        assert client.generic("POST", "/sign-in/", "username=%5Cud83d&password=x", content_type).status_code == 200
+@pytest.mark.parametrize("charset", ["hex", "utf-16", "unicode_escape"])
+def test_a_claimed_charset_changes_nothing(rf, charset):
+    environ = rf.generic("POST", "/?a=%5Cud83d", "b=%C3%A9", "application/x-www-form-urlencoded").environ
+    environ["CONTENT_TYPE"] += f"; charset={charset}"
+    request = Application.request_class(environ)
+    assert (request.GET["a"], request.POST["b"]) == ("\\ud83d", "é")
 
 
 def test_a_host_that_is_not_ours(api):
