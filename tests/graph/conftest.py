@@ -20,25 +20,23 @@ def command(*arguments):
     return json.loads(output.getvalue())
 
 
-def add_author(project, name, label, labelled=True):
-    """Someone who keeps to one view. The last tweet's words do not show which."""
-    return [
-        add_item(
-            project,
-            f"{wording} {name}{'abcd'[place]}",
-            answers={"ana": label} if labelled else None,
-            author=name,
-            created_at=NOON + timedelta(minutes=place),
-        )
+def ingest_authors(project, folder, views, labelled=True):
+    """People who each keep to one view. The words of their last tweets do not show which."""
+    rows = [
+        {"id": f"{name}-{place}", "text": f"{wording} {name}{'abcd'[place]}", "author": name, "target": "Zorp"}
+        | {"created_at": (NOON + timedelta(minutes=place)).isoformat()}
+        | ({"label": label, "annotator": "ana"} if labelled else {})
+        for name, label in views.items()
         for place, wording in enumerate(WORDINGS[label])
     ]
+    (path := folder / "authors.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    command("ingest", project.name, str(path))
+    project.refresh_from_db()
 
 
 @pytest.fixture
-def trained(project):
-    for label in WORDINGS:
-        for number in range(5):
-            add_author(project, f"{label[:3]}{number}", label)
+def trained(project, tmp_path):
+    ingest_authors(project, tmp_path, {f"{label[:3]}{number}": label for label in WORDINGS for number in range(5)})
     command("train", project.name, "--model", "paper")
     return project
 

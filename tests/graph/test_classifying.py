@@ -10,7 +10,7 @@ from graph.stored import StoredRecord
 from jobs import running
 from jobs.errors import Cancelled, Interrupted
 from tests.building import add_item, add_tweet, answer, run_queued_jobs
-from tests.graph.conftest import add_author, command
+from tests.graph.conftest import command, ingest_authors
 
 
 def prediction(item):
@@ -33,7 +33,7 @@ def test_predict_makes_a_text_run_and_a_relaxed_run_that_is_better(trained, turn
 
 def test_an_items_own_label_never_reaches_it_even_through_a_copy(trained):
     item = trained.items.get(tweet__text="Well, that is Zorp neg0d")
-    add_item(trained, item.tweet.text, answers={"ana": "negative"}, author="neg0")
+    add_item(trained, item.tweet.text, answers={"ana": "negative"}, author="neg0", group_key=item.tweet.group_key)
     fields = {"group_key": item.tweet.group_key, "retweet_of": item.tweet.post_id, "is_retweet": True}
     retweet = add_item(trained, f"RT @neg0: {item.tweet.text}", **fields)
     command("predict", trained.name)
@@ -67,9 +67,10 @@ def test_context_is_classified_but_never_counted(trained):
     assert StoredRecord(summary.run).text[-1].argmax() == 2
 
 
-def test_a_borrowed_model_brings_its_relaxation_and_keeps_it(trained):
+def test_a_borrowed_model_brings_its_relaxation_and_keeps_it(trained, tmp_path):
     other = create_project("Other")
-    doubtful = [add_author(other, *who, labelled=False)[-1] for who in (("kim", "positive"), ("lee", "negative"))]
+    ingest_authors(other, tmp_path, {"kim": "positive", "lee": "negative"}, labelled=False)
+    doubtful = other.items.filter(tweet__text__startswith="Well").order_by("tweet__author")
     command("predict", other.name, "--model-from", trained.name)
     assert [prediction(item).label for item in doubtful] == ["positive", "negative"]
     trained.models.all().delete()
