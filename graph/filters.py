@@ -33,7 +33,8 @@ class ChangeFilter(forms.Form):
 
     def menus(self) -> list[tuple[str, str, Any, str]]:
         blanks = {"relation": "Any relation", "direction": "Any direction", "outcome": "Any outcome"}
-        return [(name, blank, self[name].field.choices, self.cleaned_data[name]) for name, blank in blanks.items()]
+        fields: dict[str, Any] = self.fields
+        return [(name, blank, fields[name].choices, self.cleaned_data[name]) for name, blank in blanks.items()]
 
     def changes(self) -> QuerySet[Change]:
         changes = Change.objects.filter(run=self.summary.pk)

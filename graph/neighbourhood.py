@@ -88,7 +88,7 @@ class Neighbourhood:
         self.old, self.new, self.rival = (SENTIMENTS[code] for code in (found.old, found.new, found.rival))
 
         places = range(len(found.neighbours))[start : start + SHOWN]
-        causes = found.causes if len(found.causes) <= SHOWN else []
+        causes: list[int] = found.causes.tolist() if len(found.causes) <= SHOWN else []
         nodes = [node, *found.neighbours[[*places, *causes]].tolist()]
         self.posts = _posts(project, record, nodes)
         self.centre = self.posts[node]

@@ -83,7 +83,8 @@ class Product:
     conditional: list[list[float]]
 
     def listen(self, hearing: Hearing) -> Push:
-        total, conditional = hearing.weighted(np.ones(len(hearing.degree), np.float32)), np.float32(self.conditional)
+        total = hearing.weighted(np.ones(len(hearing.degree), np.float32))
+        conditional = np.array(self.conditional, np.float32)
         return lambda sent: total(np.log(sent @ conditional))
 
 

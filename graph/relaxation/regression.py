@@ -27,7 +27,7 @@ class Regression:
 
     def __init__(self, sample: Sample, start: Bearings) -> None:
         self.sample, n_cases = sample, len(sample.truth)
-        self.relations = [relation for relation in sample.heard if relation != Relation.RETWEET]
+        self.relations: list[Relation] = [relation for relation in sample.heard if relation != Relation.RETWEET]
         self.surprises = np.hstack(
             [np.empty((n_cases, 0)), *(sample.heard[r].surprises(n_cases) for r in self.relations)]
         )

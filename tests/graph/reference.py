@@ -61,7 +61,8 @@ def relax_plainly(network: nx.MultiDiGraph, bearings: Bearings, damping: float, 
     }
     probabilities = [text for _, text in network.nodes(data="text")]
     for done in range(rounds):
-        following, step = {}, (1 - damping) ** (done + 1)
+        following: dict[int, dict] = {}
+        step = (1 - damping) ** (done + 1)
         for node, data in network.nodes(data=True):
             senders: dict[Relation, list[int]] = {}
             for sender, _, relation in network.in_edges(node, data="relation"):
