@@ -90,7 +90,7 @@ def test_a_tweet_is_shown_as_text_and_opens_by_keyboard(project, owner, page_of)
 @pytest.mark.parametrize("nearby", [7, 80])
 @pytest.mark.parametrize("query", [{"q": "zorp"}, {"q": "-blix"}, {"label": "neutral"}])
 def test_a_search_pages_alike_however_far_apart_its_matches_are(query, nearby, project, owner, client_of, monkeypatch):
-    for module in ("paging", "corpus.views", "corpus.filters"):
+    for module in ("paging", "corpus.filters"):
         monkeypatch.setattr(f"annotate.{module}.NEARBY", nearby)
     texts = [f"{'Blix' if n % 3 == 0 else 'Zorp'} {n}" for n in range(170)]
     for text in texts:

@@ -73,7 +73,7 @@ def test_a_correction_after_seeing_an_error_leaves_the_scored_label(store_review
 def test_similar_items_are_those_that_its_estimator_learned_from(store_review, get, project):
     model = store_review()
     item = project.items.get(tweet__text="Zorp is great")
-    similar = [row.item.tweet.text for row in get("similar-items", model.pk, item.pk).context["similar"]]
+    similar = [row.item.tweet.text for row in get("similar-items", item.pk, model.pk).context["similar"]]
     assert similar[0] == "Zorp is not great"
     assert not {"Zorp is great", "Zorp is awful"} & set(similar)  # The same fold.
 
