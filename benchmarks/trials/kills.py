@@ -46,6 +46,7 @@ def run(site: Site) -> Iterator[Result]:
             victim = next(victims)
             while kills[activity.name] < per_kind:
                 activity.begin()
+                began, before = time.monotonic(), kills.total()
                 for _ in range(MOST_KILLS_OF_ONE_JOB):
                     comes_true(activity.has_begun)
                     if comes_true(activity.has_ended, site.random.uniform(0, activity.seconds)):
@@ -53,6 +54,8 @@ def run(site: Site) -> Iterator[Result]:
                     if kills[activity.name] < per_kind and strike(site, victim):
                         kills[activity.name] += 1
                         victim = next(victims)
+                if kills.total() == before:  # The first was slower, as on a busy machine, so later moments would miss.
+                    activity.seconds = time.monotonic() - began
                 activity.judge()
             done.append(activity)
         team.pause = 0
