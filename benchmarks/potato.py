@@ -27,6 +27,8 @@ SETTINGS = {
     "data_files": ["tweets.csv"],
     "item_properties": {"id_key": "id", "text_key": "text"},
     "require_password": False,
+    # Without a quota it hands the first annotator every item, which takes many minutes.
+    "max_annotations_per_user": 400,
     # One key answers and moves on, without the usual pause.
     "review_mode": {"enabled": True, "delay_ms": 0},
     "annotation_schemes": [
