@@ -1,4 +1,4 @@
-"""How often the intervals hold airline.csv's true shares, how narrow they are, and what the pages cost."""
+"""How often the intervals hold airline.csv's true shares, and how narrow they are."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 from sklearn.base import clone
 
-from benchmarks import results_pages
 from benchmarks.measuring import Result, at_least, corpus
 from classify.estimation.intervals import Z, difference
 from classify.estimation.shares import Population, Sample, estimate_shares
@@ -67,7 +66,6 @@ class Airlines:
 
 def run() -> Iterator[Result]:
     yield from simulations(Airlines(read_corpus([corpus("airline.csv")])))
-    yield from results_pages.run()
 
 
 def simulations(airlines: Airlines) -> Iterator[Result]:
