@@ -38,7 +38,8 @@ def addresses(project: Project, common_word: str) -> dict[str, str]:
         values = usual | special.get(name, {})
         if "slug>" in route and name not in DOWNLOADS and all(values.get(each) for each in PARAMETER.findall(route)):
             path = PARAMETER.sub(r"{\1}", route).format_map(values)
-            for variant, query in ({"": {}} | queries.get(name, {})).items():
+            variants: dict[str, dict[str, Any]] = {"": {}, **queries.get(name, {})}
+            for variant, query in variants.items():
                 found[f"{name} {variant}".strip()] = f"{path}?{urlencode(query)}".rstrip("?")
     return found
 
@@ -77,7 +78,7 @@ def _queries(project: Project, common_word: str) -> dict[str, dict[str, dict[str
     """Deep pages and filters, the costliest included: those that match nearly everything or nearly nothing."""
     targets, last = project.targets.order_by("-item_count", "pk"), project.tweets.latest("pk")
     large, small = {"target": targets[0].pk}, {"target": targets.reverse()[0].pk}
-    corpus = {
+    corpus: dict[str, dict[str, Any]] = {
         "last page": {"before": last.pk},
         "common word": {"q": common_word},
         "common word, last page": {"q": common_word, "before": last.pk},

@@ -1,6 +1,7 @@
 """How many of the most doubted labels are wrong, when a twentieth of the airline labels are flipped at random."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def run() -> Iterator[Result]:
     project = create_project("Flipped labels")
     import_paths(project, [corpus("airline.csv")])
     labels = dict(project.items.exclude(final_label="").order_by("pk").values_list("pk", "final_label"))
-    found = np.mean([_share_found(project, labels, seed) for seed in SEEDS])
+    found = fmean(_share_found(project, labels, seed) for seed in SEEDS)
     yield at_least("flipped labels among the 5% most doubted", found, "share", 0.6)
 
 

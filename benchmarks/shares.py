@@ -65,10 +65,7 @@ class Airlines:
 
 
 def run() -> Iterator[Result]:
-    yield from simulations(Airlines(read_corpus([corpus("airline.csv")])))
-
-
-def simulations(airlines: Airlines) -> Iterator[Result]:
+    airlines = Airlines(read_corpus([corpus("airline.csv")]))
     every, random = np.arange(len(airlines.labels)), np.random.default_rng(0)
     for name, folds in (("same", grouped_folds(airlines.groups, airlines.labels)), ("other", airlines.airline)):
         probabilities, name = airlines.out_of_fold(every, folds), f"model of the {name} airlines"
