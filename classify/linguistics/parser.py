@@ -6,8 +6,9 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -72,8 +73,6 @@ def _start_pool() -> ProcessPoolExecutor | None:
 
 def _prepare_child() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    if not pipeline.chosen():  # spaCy imports PyTorch wherever it is installed, at 200 MB for each process.
-        sys.modules["torch"] = None  # type: ignore[assignment]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -92,10 +91,24 @@ def _parse_to_bytes(texts: Sequence[str]) -> bytes:
     return parses.dumps(_parse_here(texts))
 
 
+@contextmanager
+def _pytorch_hidden() -> Iterator[None]:
+    """spaCy imports it where it is installed, at 2 s and 200 MB a process. Only a user's own pipeline may need it."""
+    if pipeline.chosen() or "torch" in sys.modules:
+        yield
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["torch"]
+
+
 @cache
 def _load(source: str) -> "Language":
-    import spacy
-    from thinc.api import NumpyOps
+    with _pytorch_hidden():
+        import spacy
+        from thinc.api import NumpyOps
 
     try:
         nlp = spacy.load(source, exclude=UNUSED)
