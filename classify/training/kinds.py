@@ -90,7 +90,7 @@ KINDS = {
         "classify.quick.estimator:QuickModel",
     ),
     "tuned": Kind(
-        "A small encoder fine-tuned on your labels. The most accurate with thousands of them, and slow to train.",
+        "A small encoder fine-tuned on your labels. It needs thousands of them, and trains for many minutes.",
         "a transformer fine-tuned with the target marked, blended with two linear SVMs after Jiang et al. (2011)",
         "classify.tuned.estimator:TunedModel",
         pytorch.what_is_missing,
