@@ -2,6 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotate.corpus.search import index_tweets
+from annotate.models import Item, Tweet
 from tests.building import add_item, add_tweet
 
 
@@ -93,9 +95,10 @@ def test_a_search_pages_alike_however_far_apart_its_matches_are(query, nearby, p
     for module in ("paging", "corpus.filters"):
         monkeypatch.setattr(f"annotate.{module}.NEARBY", nearby)
     texts = [f"{'Blix' if n % 3 == 0 else 'Zorp'} {n}" for n in range(170)]
-    for text in texts:
-        add_item(project, text)
-    project.items.filter(tweet__text__startswith="Zorp").update(final_label="neutral")
+    tweets = Tweet.objects.bulk_create(Tweet(project=project, post_id=text, text=text, group_key=0) for text in texts)
+    index_tweets([(tweet.pk, tweet.text) for tweet in tweets])
+    labelled = {"project": project, "target": project.targets.create(name="Zorp"), "final_label": "neutral"}
+    Item.objects.bulk_create(Item(tweet=tweet, **labelled) for tweet in tweets if "Zorp" in tweet.text)
     client, wanted = client_of(owner), [text for text in texts if "Zorp" in text]
 
     def page(**cursor):
