@@ -15,6 +15,7 @@ from classify.errors.review import STEPS, Review, Subject, review_of
 from classify.errors.slices import Slice, ranked_slices
 from classify.evaluation.scores import confusion
 from classify.models import Model, Run
+from classify.results.groups import MOST_UNSAMPLED
 
 HEAT_LEVELS = 5
 LISTED_SLICES = 10
@@ -42,12 +43,24 @@ class Summary:
         return self.review.subject.model.basis == Model.Basis.ALL
 
     @cached_property
-    def unreached_targets(self) -> int:
-        """How many of the project's targets lay outside every sample that the scores can rest on."""
+    def _frames(self) -> list[dict[str, Any]]:
+        """Of the samples that the scores can rest on."""
         model = self.review.subject.model
         batches = self.project.batches.filter(frame__isnull=False, created_at__lte=model.created_at)
         batches = batches.filter(is_test=True) if model.basis == Model.Basis.TEST else batches
-        drawn_from = [frame["target_ids"] for frame in batches.values_list("frame", flat=True) if frame]
+        return [frame for frame in batches.values_list("frame", flat=True) if frame]
+
+    @cached_property
+    def is_outgrown(self) -> bool:
+        """Whether many items came after every sample, and so had no chance of being scored."""
+        last = max((frame["last_item_id"] for frame in self._frames), default=None)
+        tolerated = int(MOST_UNSAMPLED * self.project.item_count)
+        return last is not None and self.project.items.filter(pk__gt=last)[tolerated:].exists()
+
+    @cached_property
+    def unreached_targets(self) -> int:
+        """How many of the project's targets lay outside every sample."""
+        drawn_from = [frame["target_ids"] for frame in self._frames]
         if not drawn_from or not all(drawn_from):
             return 0
         return self.project.targets.filter(item_count__gt=0).exclude(pk__in=set().union(*drawn_from)).count()

@@ -142,6 +142,15 @@ def test_a_sample_of_one_target_is_not_passed_off_as_the_projects(store_review, 
     assert response.context["agreement"].raw_agreement.value == 1  # Over the three sentiments, as the accuracy is.
 
 
+def test_scores_say_when_many_items_came_after_the_sample(project, store_review, get):
+    model = store_review()
+    batch = draw_random(project, 1, answers=5)
+    project.models.filter(pk=model.pk).update(basis="random", created_at=batch.created_at)
+    assert "added after the sample" not in get("errors").text
+    add_item(project, "Zorp, later")
+    assert "added after the sample" in get("errors").text
+
+
 def test_only_a_model_that_learned_here_is_said_to_be_cross_validated(store_review):
     model = store_review()
     model.card = {"lexicon": "VADER", "trained_on": 6}
