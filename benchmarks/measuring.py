@@ -13,6 +13,14 @@ from typing import IO
 
 SHARED = Path(os.environ.get("TOWARDS_SHARED") or Path(__file__).resolve().parents[2] / "shared")
 
+# On Linux a child's peak memory starts at its parent's, so a small process stands between.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
+
 
 @dataclass(frozen=True)
 class Result:
@@ -42,12 +50,12 @@ def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
 
 def time_command(*arguments: str, output: IO[bytes] | None = None) -> tuple[float, float]:
     """The seconds that `towards ARGUMENTS` takes, and the peak memory of its largest process in megabytes."""
-    start, silent = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen([sys.executable, "-m", "towards", *arguments], stdout=output or silent, stderr=silent)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
+    command = [sys.executable, "-S", "-c", STOPWATCH, sys.executable, "-m", "towards", *arguments]
+    result = subprocess.run(command, stdout=output or subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if result.returncode:
         raise SystemExit(f"`towards {' '.join(arguments)}` failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, peak = map(float, result.stderr.split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def free_port() -> int:
