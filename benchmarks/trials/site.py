@@ -17,7 +17,8 @@ from typing import Any, Self
 from benchmarks.measuring import free_port
 
 SET_UPS = EMBEDDED, SHARED = "embedded", "postgresql"
-SMALL_DISK = "256m"
+# The full trial needs room for PostgreSQL's log of several imports.
+SMALL_DISK, QUICK_SMALL_DISK = "1500m", "256m"
 TOWARDS = (sys.executable, "-m", "towards")
 
 
@@ -45,8 +46,8 @@ def postgres_program(name: str) -> str | None:
     return shutil.which(name) or max(map(str, Path("/usr/lib/postgresql").glob(f"*/bin/{name}")), default=None)
 
 
-def mount_small_disk(folder: Path) -> bool:
-    command = ["mount", "-t", "tmpfs", "-o", f"size={SMALL_DISK}", "tmpfs", str(folder)]
+def mount_small_disk(folder: Path, size: str = QUICK_SMALL_DISK) -> bool:
+    command = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", str(folder)]
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
@@ -69,7 +70,7 @@ class Site(ExitStack):
             self.disk, self.log = self.folder / "disk", self.folder / "log"
             self.disk.mkdir()
             if self._has_small_disk:
-                if not mount_small_disk(self.disk):
+                if not mount_small_disk(self.disk, QUICK_SMALL_DISK if self.is_quick else SMALL_DISK):
                     raise SystemExit("The full-disk trial mounts a small tmpfs, which needs root on Linux.")
                 self.callback(subprocess.run, ["umount", "--lazy", str(self.disk)])
             self.callback(self._stop_all)
