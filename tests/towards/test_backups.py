@@ -12,14 +12,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from annotate.models import Judgment
+from annotate.models import Judgment, Project
 from annotate.storage import project_path, write_bytes
 from jobs.errors import UserError
 from tests.building import add_item
 from tests.classify.training.studies import command
 from tests.processes import run_towards
 from towards import backups, upgrading
-from towards.demo.loading import build_demo
 
 AFTER_A_RESTORE = """
 from annotate.corpus.search import matching
@@ -56,9 +55,9 @@ def targets(transactional_db):
 
 
 def test_the_demo_is_restored_whole_from_each_database_into_the_next(targets, tmp_path):
-    demo = build_demo()
-    command("train", demo.name, "--model", "paper")
-    command("predict", demo.name)
+    call_command("demo")
+    demo = Project.objects.get()
+    assert demo.word_models.applied().word_count and demo.cause_tags.exists()
     assert demo.runs.visible()[0].changed_count >= 10 and demo.items.filter(disagreement__gt=0).count() >= 10
     assert all(name.endswith("-simulated") for name in demo.annotators.values_list("name", flat=True))
 
