@@ -4,7 +4,7 @@ The routes come from the URL configuration, so a new page is timed and checked w
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -21,11 +21,13 @@ PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 DOWNLOADS = ("export-file", "graphml", "api-export")
 
 
-def routes(patterns: Iterable[URLPattern | URLResolver] | None = None, prefix: str = "/") -> Iterator[tuple[str, str]]:
-    """Each route's name and pattern."""
+def routes(
+    patterns: Iterable[URLPattern | URLResolver] | None = None, prefix: str = "/"
+) -> Iterator[tuple[str, str, Callable[..., Any]]]:
+    """Each route's name, whole pattern and view. The API's URLconf holds the pages too."""
     for entry in get_resolver(URLCONF).url_patterns if patterns is None else patterns:
         if isinstance(entry, URLPattern):
-            yield str(entry.name), f"{prefix}{entry.pattern}"
+            yield str(entry.name), f"{prefix}{entry.pattern}", entry.callback
         else:
             yield from routes(entry.url_patterns, f"{prefix}{entry.pattern}")
 
@@ -34,7 +36,7 @@ def addresses(project: Project, common_word: str) -> dict[str, str]:
     """By a name that does not depend on the project. Some of them answer only to POST."""
     usual, special = _parameters(project)
     queries, found = _queries(project, common_word), {}
-    for name, route in routes():
+    for name, route, _ in routes():
         values = usual | special.get(name, {})
         if "slug>" in route and name not in DOWNLOADS and all(values.get(each) for each in PARAMETER.findall(route)):
             path = PARAMETER.sub(r"{\1}", route).format_map(values)

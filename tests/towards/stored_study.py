@@ -5,7 +5,6 @@ To keep one for a new release:
     TOWARDS_DATA=$(mktemp -d) python manage.py shell -c "from tests.towards.stored_study import keep; keep('VERSION')"
 """
 
-import io
 import json
 import zipfile
 from pathlib import Path
@@ -15,7 +14,6 @@ from unittest.mock import patch
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
@@ -25,6 +23,7 @@ from annotate.labelling.gold import make_gold
 from annotate.models import Project, Role
 from benchmarks.addresses import addresses
 from tests.building import PASSWORD
+from tests.classify.training.studies import command
 from towards.api.tokens import make_token
 from towards.backups import CACHES
 from towards.demo import loading
@@ -32,11 +31,6 @@ from towards.demo import loading
 STORED = Path(__file__).with_name("stored")
 EXPECTED = "expected.json"
 POSTS = 110
-
-
-def command(*arguments):
-    call_command(*arguments, stdout=(output := io.StringIO()))
-    return output.getvalue()
 
 
 def exported(name):
@@ -49,7 +43,7 @@ def describe():
     project = Project.objects.get()
     return {
         "exports": {name: exported(name) for name in ("tweets", "judgments", "labels", "predictions", "words")},
-        "alpha": json.loads(command("agreement", project.name, "--json"))["alpha"],
+        "alpha": command("agreement", project.name)["alpha"],
         "answers": project.judgments.count(),
         "tags": sorted(map(list, project.cause_tags.values_list("item__tweet__post_id", "cause"))),
         "models": [[model.kind, model.scores["accuracy"]["value"]] for model in project.models.visible()],

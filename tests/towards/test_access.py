@@ -10,8 +10,9 @@ from annotate.final_labels import refresh_final_labels
 from annotate.labelling.exchange import signature
 from annotate.models import Annotator, GoldItem, Marks, Project
 from annotate.projects.lifecycle import create_project
+from benchmarks.addresses import routes
 from tests.towards.routes import ACCOUNT, ADJUDICATOR, ANNOTATOR, ANYONE, API, OWNER
-from tests.towards.walking import METHODS, ROUTES, Walker, address, filled, known_routes, methods_of, patterns
+from tests.towards.walking import METHODS, ROUTES, Walker, address, filled, known_routes, methods_of
 from tests.towards.world import COLLEAGUE, COLLEAGUES_NOTE, FOREIGN, PEOPLE
 
 LEVELS = dict(zip(PEOPLE, (OWNER, ADJUDICATOR, ANNOTATOR, ACCOUNT, ANYONE), strict=True))
@@ -25,7 +26,7 @@ def walker(world):
 
 
 def test_the_table_knows_every_route():
-    found = list(patterns())
+    found = list(routes())
     assert [(name, pattern) for name, pattern, _ in found if name not in ROUTES] == [], "add a row to routes.py"
     assert sorted(ROUTES) == sorted(name for name, _, _ in found), "a row has no route, or two routes share a name"
     for name, _, view in found:

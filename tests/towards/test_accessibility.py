@@ -6,10 +6,10 @@ from django.contrib.auth.models import User
 
 from annotate.projects.lifecycle import create_project
 from tests.towards.walking import page_addresses
+from towards.navigation import STEPS
 
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 DEPEND_ON_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
-STEPS = ("corpus", "label", "agreement", "models", "errors", "graph", "results")
 
 pytestmark = pytest.mark.any_database
 

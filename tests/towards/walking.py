@@ -7,26 +7,16 @@ from urllib.parse import urlencode
 
 from django.db import connection
 from django.test import Client
-from django.urls import URLPattern, get_resolver
 
+from benchmarks.addresses import routes
 from tests.towards.routes import API, PAGES
-from towards.api.routing import URLCONF
 
 METHODS = ("get", "post", "put", "patch", "delete")
 ROUTES = PAGES | API
 
 
-def patterns(entries=None, prefix="/"):
-    """Each route's name, whole pattern and view. The API's URLconf holds the pages too."""
-    for entry in get_resolver(URLCONF).url_patterns if entries is None else entries:
-        if isinstance(entry, URLPattern):
-            yield entry.name, f"{prefix}{entry.pattern}", entry.callback
-        else:
-            yield from patterns(entry.url_patterns, f"{prefix}{entry.pattern}")
-
-
 def known_routes():
-    return [(name, pattern, ROUTES[name]) for name, pattern, _ in patterns() if name in ROUTES]
+    return [(name, pattern, ROUTES[name]) for name, pattern, _ in routes() if name in ROUTES]
 
 
 def methods_of(route):
