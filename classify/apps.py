@@ -14,8 +14,9 @@ class ClassifyConfig(AppConfig):
 
 def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     """Predictions and frozen labels go by cascade. The imports wait, so that no command pays for them at its start."""
+    from classify.models import LearningCurve
     from classify.results import stored
-    from classify.training import answer_cache, encoding_cache, parse_cache, runs, workshop
+    from classify.training import answer_cache, encoding_cache, held_out, parse_cache, runs, workshop
     from classify.words.totals import store_totals
 
     if word_model := project.word_models.applied():
@@ -25,5 +26,10 @@ def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     encoding_cache.forget(project.pk, tweet_ids)
     workshop.forget(project.pk)
     answer_cache.forget(project.models.all())
+    for model in project.models.visible():
+        before = model.scores
+        held_out.store_scores(model)
+        if model.scores != before:
+            LearningCurve.objects.filter(model=model).delete()
     for run in project.runs.visible():
-        runs.store_totals(run)
+        runs.sum_up(run)

@@ -13,9 +13,7 @@ class GraphConfig(AppConfig):
 
 
 def recount_changes(project: Any, **_: Any) -> None:
-    """An erased tweet's change goes by cascade, and the stored totals must follow."""
-    from graph.models import Summary
+    """An erased tweet's change goes by cascade, and the stored figures must follow."""
+    from graph.summarising import recount
 
-    for summary in Summary.objects.filter(run__project=project):
-        summary.totals = summary.run.changes.totals()
-        summary.save(update_fields=["totals"])
+    recount(project)

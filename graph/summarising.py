@@ -7,10 +7,11 @@ from django.db import transaction
 
 from annotate.bulk import chunks, insert_rows
 from annotate.labels import SENTIMENTS
-from annotate.models import Item
+from annotate.models import Item, Project
+from classify.errors.review import Subject, review_of
 from classify.evaluation.comparison import compare
 from classify.models import Run
-from classify.training.held_out import arrays_of
+from classify.training.held_out import LabelledArrays, arrays_of
 from graph.gathering import ProjectGraph
 from graph.models import Change, Summary
 from graph.relaxation.estimator import Relaxation
@@ -101,7 +102,22 @@ class Tally:
         held_out = arrays_of(run.model)
         nodes = look_up(self.linked.item_ids, held_out.item_ids)
         scored = held_out.scored & (nodes != NOBODY)
-        if not scored.any():
-            return {}
         before, after = (probabilities[nodes[scored]].argmax(axis=1) for probabilities in (self.evidence.text, relaxed))
-        return dict(compare(held_out.scoring[scored], before, after, held_out.groups[scored], held_out.weights[scored]))
+        return _compared(held_out, scored, before, after)
+
+
+def recount(project: Project) -> None:
+    """Bring each summary in line with the items that are left."""
+    for summary in Summary.objects.filter(run__project=project):
+        summary.totals = summary.run.changes.totals()
+        if relaxed := summary.run.derived.visible().first():
+            review = review_of(project, Subject(relaxed.model, relaxed))
+            scored = review.frozen.scored
+            summary.gain = _compared(review.frozen, scored, review.text_said[scored], review.said[scored])
+        summary.save(update_fields=["totals", "gain"])
+
+
+def _compared(held_out: LabelledArrays, rows: np.ndarray, before: np.ndarray, after: np.ndarray) -> dict[str, Any]:
+    if not rows.any():
+        return {}
+    return dict(compare(held_out.scoring[rows], before, after, held_out.groups[rows], held_out.weights[rows]))

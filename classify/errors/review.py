@@ -111,12 +111,12 @@ class Review:
 
 
 def review_of(project: Project, subject: Subject) -> Review:
-    return _review(subject, subject.model.created_at, project.item_count)
+    return _review(subject, subject.model.created_at, project.item_count, subject.model.held_out.count())
 
 
 @lru_cache(maxsize=4)
 def _review(subject: Subject, *versions: object) -> Review:
-    """What it reads is frozen, unless tweets are erased, which changes the project's count."""
+    """What it reads is frozen, unless items come or go."""
     frozen = arrays_of(subject.model)
     probabilities = frozen.probabilities.copy()
     if subject.run:

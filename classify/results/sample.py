@@ -51,6 +51,12 @@ class PlacedSample:
         return entries.filter(item__answer_count__gt=0, item__final_label="").count()
 
     @cached_property
+    def prompted(self) -> int:
+        """How many sampled items have a label only from someone who had seen a model's answer."""
+        entries = BatchItem.objects.filter(batch__in=self._batches, item__blind_label="", missing__gt=0)
+        return entries.exclude(item__final_label="").count()
+
+    @cached_property
     def unusable(self) -> int:
         """How many sampled items have answers and no blind label: the undecided, and those answered after a model."""
         return reached_entries(self._batches).filter(item__answer_count__gt=0, item__blind_label="").count()

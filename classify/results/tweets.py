@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Q
 
 from annotate.corpus.search import matching
 from annotate.judgments import note_model_shown
@@ -91,8 +90,7 @@ def _shown(target: OneTarget, selection: Selection, rows: Array) -> list[Shown]:
     classified = target.classified
     item_ids, tweet_ids = classified.item_ids[rows].tolist(), classified.tweet_ids[rows].tolist()
     tweets, items = Tweet.objects.in_bulk(tweet_ids), Item.objects.in_bulk(item_ids)
-    in_study = Item.objects.filter(Q(answer_count__gt=0) | Q(entries__isnull=False), pk__in=items)
-    note_model_shown(in_study.values_list("pk", flat=True))
+    note_model_shown(items)
     finder = MentionFinder(typed.names_in(selection.typed) if selection.typed else [])
     return [
         Shown(

@@ -66,11 +66,15 @@ def freeze(model: Model, data: TrainingData, folds: np.ndarray, probabilities: n
             # Tweets may have been erased while the model was trained.
             alive = set(Item.objects.filter(pk__in=[row[0] for row in chunk]).values_list("pk", flat=True))
             insert_rows(HeldOut, ["model_id", *columns], [(model.pk, *row) for row in chunk if row[0] in alive])
+    model.basis = data.basis
+    store_scores(model)
+
+
+def store_scores(model: Model) -> None:
     frozen = arrays_of(model)
     model.scores = frozen.scores(frozen.probabilities.argmax(axis=1))
     if (rows := frozen.scored).any():
         model.scores["calibration"] = calibration(
             frozen.scoring[rows], frozen.probabilities[rows], frozen.weights[rows]
         )
-    model.basis = data.basis
     model.save(update_fields=["scores", "basis"])

@@ -24,7 +24,7 @@ from jobs.models import Chunk
 from jobs.progress import Progress
 from jobs.sharing import Turns, share_out
 
-__all__ = ["classify_text", "derive", "drafting", "load", "publish", "store_totals"]
+__all__ = ["classify_text", "derive", "drafting", "load", "publish", "store_totals", "sum_up"]
 
 COLUMNS = ("run_id", "item_id", "target_id", "text_label", "label", *PROBABILITIES, "confidence")
 # A few seconds of work, so that workers end close together.
@@ -36,7 +36,7 @@ def classify_text(model: Model, progress: Progress) -> Run:
     last_item_id = model.project.items.aggregate(last=Max("pk"))["last"] or 0
     run = _draft(progress, model, None, last_item_id)
     share_out(progress, "Classifying", classify_chunks, _plan(run), run_id=run.pk, parser=parses.version())
-    return _finish(run)
+    return sum_up(run)
 
 
 def _plan(run: Run) -> Iterator[tuple[int, int, int]]:
@@ -96,7 +96,7 @@ def derive(base: Run, item_ids: np.ndarray, probabilities: np.ndarray, progress:
             progress.save_checkpoint(**{f"run {run.pk}": chunk[-1]})
             known = {row[0]: row[1:] for row in before.values_list("item_id", "target_id", "text_label")}
             _insert(run, chunk, probabilities[start : start + CHUNK], known)
-    return _finish(run)
+    return sum_up(run)
 
 
 def load(run: Run) -> tuple[np.ndarray, np.ndarray]:
@@ -133,7 +133,8 @@ def _insert(run: Run, item_ids: Sequence[int], probabilities: np.ndarray, known:
     )
 
 
-def _finish(run: Run) -> Run:
+def sum_up(run: Run) -> Run:
+    """Store its totals and its scores."""
     store_totals(run)
     frozen = arrays_of(run.model)
     labels: dict[int, str] = {}

@@ -10,6 +10,8 @@ from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
 from annotate.files.erasing import erase_tweets
+from classify.errors.learning_curve import draw_curve
+from classify.models import LearningCurve
 from graph.models import Change
 from jobs.running import run_here
 from tests.building import add_item, add_tweet, run_queued_jobs
@@ -115,6 +117,22 @@ def test_an_erased_tweet_leaves_no_text_and_no_count(get, trained, turned):
     assert b"lost my order" not in response.content + get("graphml/").content
     files = list(Path(default_storage.path(trained.runs.get(base=None).folder), "graph").iterdir())
     assert files and not any(b"Zorp" in file.read_bytes() for file in files)
+
+
+@pytest.mark.parametrize("kept", [30, 0])
+def test_scores_follow_an_erasure(get, trained, turned, client_of, owner, kept):
+    command("predict", trained.name)
+    model = trained.models.get()
+    run_here(draw_curve, trained.pk, "", model_id=model.pk)
+    client_of(owner).get("/p/study/errors/")
+    gone = list(model.held_out.order_by("item_id").values_list("item__tweet_id", flat=True)[kept:])
+    run_here(erase_tweets, trained.pk, "", project_id=trained.pk, tweet_ids=gone)
+    relaxed, text = trained.runs.visible()
+    figures = [each.get("items", 0) for each in (trained.models.get().scores, text.scores, relaxed.scores)]
+    assert [*figures, text.graph.gain.get("items", 0)] == [kept] * 4
+    assert not LearningCurve.objects.exists()
+    for page in ("models", f"models/{model.pk}", "errors", "graph", "results"):
+        assert client_of(owner).get(f"/p/study/{page}/").status_code == 200
 
 
 def test_only_owners_classify_and_annotators_see_nothing(get, client_of, project, owner, adjudicator, annotator):

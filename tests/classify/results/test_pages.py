@@ -10,6 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotate.judgments import annotator_for, record_judgment
+from annotate.labelling.batches import draw_random
+from annotate.sampling import sampled_labels
 from classify.results import opening
 from tests.building import add_tweet, answer, run_queued_jobs
 from tests.classify.results.studies import add_items, classify, label_sample, label_truly
@@ -100,11 +103,18 @@ def test_each_number_opens_its_tweets(project, zorp, client):
     assert {row.item.blind_label for row in listed(sampled="neutral").rows} == {"neutral"}
 
 
-def test_showing_a_models_answer_marks_only_items_of_the_study(project, zorp, client):
-    batch = label_sample(project, 20)
+def test_a_label_given_after_reading_the_results_corrects_no_share(project, owner, zorp, client):
     shown = {row.item.pk for row in client.get(url("results-tweets", target=zorp)).context["listing"].rows}
-    marked = set(project.items.filter(model_shown=True).values_list("pk", flat=True))
-    assert marked == shown & set(batch.entries.values_list("item_id", flat=True)) != set()
+    drawn = set(draw_random(project, 80, seed=1).entries.values_list("item_id", flat=True))
+    for item_id in drawn:
+        record_judgment(project, item_id, annotator_for(project, owner), "neutral")
+    assert {label.item_id for label in sampled_labels(project)} == drawn - shown != drawn
+    assert f"{len(drawn & shown)} sampled items were labelled after" in client.get(url("results")).text
+
+    for item in project.items.filter(pk__in=drawn & shown):
+        answer(item, "ana", "neutral")
+    assert {label.item_id for label in sampled_labels(project)} == drawn
+    assert "labelled after" not in client.get(url("results")).text
 
 
 def test_the_page_names_sampled_items_that_a_tie_left_without_a_label(project, zorp, client):
