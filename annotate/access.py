@@ -11,9 +11,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django_htmx.middleware import HtmxDetails
 
-from annotate.models import Membership, Role
+from annotate.models import Membership, Project, Role
+from annotate.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
+
+_projects = prepared(lambda slug: Project.objects.filter(slug=slug))
+_memberships = prepared(lambda project, user: Membership.objects.filter(project=project, user=user))
 
 
 class MemberRequest(HttpRequest):
@@ -24,8 +28,10 @@ class MemberRequest(HttpRequest):
 
 def membership_of(user: User, slug: str) -> Membership:
     """To outsiders the project does not exist."""
-    if membership := Membership.objects.select_related("project").filter(project__slug=slug, user=user).first():
-        return membership
+    for project in _projects(slug):
+        for membership in _memberships(project.pk, user.pk):
+            membership.project = project
+            return membership
     raise Http404
 
 

@@ -9,8 +9,18 @@ from annotate.bulk import chunks, update_rows
 from annotate.labelling.missing import recount_missing
 from annotate.labels import NEGATIVE, POSITIVE
 from annotate.models import Decision, Item, Judgment, Project
+from annotate.prepared import prepared
 
 COLUMNS = ("final_label", "final_source", "blind_label", "answer_count", "disagreement")
+
+_answers = prepared(
+    lambda items: Judgment.objects.filter(item__in=items, purpose=Judgment.Purpose.LABEL).values_list(
+        "item_id", "label", "is_current", "is_blind"
+    )
+)
+_decisions = prepared(
+    lambda items: Decision.objects.filter(item__in=items).order_by("pk").values_list("item_id", "label", "is_blind")
+)
 
 
 def consensus(answers: list[str], rule: str) -> tuple[str, str]:
@@ -51,8 +61,7 @@ def refresh_final_labels(project: Project, item_ids: Iterable[int]) -> None:
 def _rows(item_ids: list[int], rule: str) -> list[tuple[str, str, str, int, float, int]]:
     current: dict[int, list[str]] = defaultdict(list)
     blind: dict[int, list[str]] = defaultdict(list)
-    judgments = Judgment.objects.filter(item_id__in=item_ids, purpose=Judgment.Purpose.LABEL)
-    for item_id, label, is_current, is_blind in judgments.values_list("item_id", "label", "is_current", "is_blind"):
+    for item_id, label, is_current, is_blind in _answers(item_ids):
         if is_current:
             current[item_id].append(label)
         if is_blind:
@@ -60,8 +69,7 @@ def _rows(item_ids: list[int], rule: str) -> list[tuple[str, str, str, int, floa
 
     decided: dict[int, str] = {}
     decided_blind: dict[int, str] = {}
-    decisions = Decision.objects.filter(item_id__in=item_ids).order_by("pk")
-    for item_id, label, is_blind in decisions.values_list("item_id", "label", "is_blind"):
+    for item_id, label, is_blind in _decisions(item_ids):
         decided[item_id] = label
         if is_blind:
             decided_blind[item_id] = label

@@ -5,16 +5,24 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
 
 from annotate.final_labels import refresh_final_labels
 from annotate.models import Annotator, Decision, Item, Judgment, Membership, Project, Role
+from annotate.prepared import prepared
+
+history_of = prepared(lambda item, annotator: Judgment.objects.filter(item=item, annotator=annotator).order_by("pk"))
+_with_key = prepared(lambda key: Judgment.objects.filter(request_key=key))
+_annotators = prepared(lambda project, user: Annotator.objects.filter(project=project, user=user))
+_locked = prepared(
+    lambda project, pk: Item.objects.filter(project=project, pk=pk).select_for_update().values_list("model_shown")
+)
+_standing = prepared(lambda items: Decision.objects.filter(item__in=items, is_outdated=False).values_list("id"))
 
 
 def annotator_for(project: Project, user: User) -> Annotator:
     """The name that this account answers under. It never takes over the answers of an imported namesake."""
-    if annotator := project.annotators.filter(user=user).first():
-        return annotator
+    if found := _annotators(project.pk, user.pk):
+        return found[0]
     taken = {Annotator.IMPORTED, *project.annotators.values_list("name", flat=True)}
     names = (user.username, *(f"{user.username} ({number})" for number in range(2, len(taken) + 3)))
     name = next(name for name in names if name not in taken)
@@ -25,17 +33,17 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
     """Make this the annotator's current answer. `details` are further fields of Judgment."""
     with transaction.atomic(savepoint=False):
         model_shown = _lock_item(project, item_id)
-        own, key = Q(item_id=item_id, annotator=annotator), details.get("request_key")
-        history = list(Judgment.objects.filter(own | Q(request_key=key) if key else own))
-        if retried := next((each for each in history if key and each.request_key == key), None):
-            return retried
+        if (key := details.get("request_key")) and (retried := _with_key(key.hex)):
+            return retried[0]
+        history = history_of(item_id, annotator.pk)
         is_blind = not (
             details.get("suggestion")
             or (model_shown and _can_review(project, annotator))
             or any(each.suggestion for each in history)
         )
         if history:
-            Judgment.objects.filter(own).update(is_current=False, **({"is_blind": False} if is_blind else {}))
+            own = Judgment.objects.filter(item_id=item_id, annotator=annotator)
+            own.update(is_current=False, **({"is_blind": False} if is_blind else {}))
         judgment = Judgment.objects.create(
             project=project, item_id=item_id, annotator=annotator, label=label, is_blind=is_blind, **details
         )
@@ -55,7 +63,8 @@ def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> N
 
 def answers_changed(project: Project, item_ids: list[int]) -> None:
     """For a chunk of items, in the transaction that changed their answers."""
-    Decision.objects.filter(item_id__in=item_ids).update(is_outdated=True)
+    if _standing(item_ids):
+        Decision.objects.filter(item_id__in=item_ids).update(is_outdated=True)
     refresh_final_labels(project, item_ids)
 
 
@@ -78,7 +87,9 @@ def note_model_shown(item_ids: Iterable[int]) -> None:
 
 def _lock_item(project: Project, item_id: int) -> bool:
     """Make other writers on this item wait. Returns whether a model's answer on it was shown."""
-    return project.items.select_for_update().values_list("model_shown", flat=True).get(pk=item_id)
+    if not (found := _locked(project.pk, item_id)):
+        raise Item.DoesNotExist
+    return found[0][0]
 
 
 def _can_review(project: Project, annotator: Annotator) -> bool:

@@ -6,12 +6,16 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from annotate.judgments import record_judgment, withdraw_judgment
-from annotate.models import Annotator, GoldItem, Judgment, Lease, Marks, Project, Tweet
+from annotate.judgments import history_of, record_judgment, withdraw_judgment
+from annotate.models import Annotator, GoldItem, Guideline, Judgment, Lease, Marks, Project, Tweet
+from annotate.prepared import prepared
 from annotate.words import word_spans
 from jobs.errors import UserError
 
 ANSWER, SKIP, UNDO = "answer", "skip", "undo"
+
+_leases = prepared(lambda item, annotator: Lease.objects.filter(item=item, annotator=annotator))
+_guidelines = prepared(lambda project, pk: Guideline.objects.filter(project=project, pk=pk).values_list("id"))
 
 
 @dataclass(frozen=True)
@@ -40,19 +44,19 @@ def perform(project: Project, annotator: Annotator, action: Action) -> dict[str,
 
 
 def _answer(project: Project, annotator: Annotator, action: Action) -> Judgment:
-    history = list(Judgment.objects.filter(item_id=action.item, annotator=annotator).order_by("pk"))
+    history = history_of(action.item, annotator.pk)
     for judgment in history:
         # In practice the first answer stands, since the right one is then shown.
         if judgment.request_key == action.key or judgment.purpose == Judgment.Purpose.PRACTICE:
             return judgment
-    lease = annotator.leases.filter(item_id=action.item).first()
+    lease = next(iter(_leases(action.item, annotator.pk)), None)
     if not (dealt := lease or (history[-1] if history else None)):
         raise UserError("This item was not dealt to you, or has been deleted.")
     if action.words is not None:
         _save_marks(project, annotator, action.item, action.words)
     if lease:
         lease.delete()
-    is_known = action.guideline and project.guidelines.filter(pk=action.guideline).exists()
+    is_known = action.guideline and _guidelines(project.pk, action.guideline)
     return record_judgment(
         project,
         action.item,

@@ -11,17 +11,20 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotate.labels import NAMES
 from annotate.models import GoldItem, Guideline, Item, Project
+from annotate.prepared import prepared
 from jobs.errors import UserError
 
 MAX_LENGTH = 100_000
 EXAMPLES_HEADING = "## Examples from this study"
 ERASED = "> This tweet was erased."
 
+_newest = prepared(lambda project: Guideline.objects.filter(project=project).order_by("-version")[:1])
+
 
 def current_guideline(project: Project) -> Guideline:
     """A project that has none yet gets the default text as its first version."""
-    if guideline := project.guidelines.order_by("version").last():
-        return guideline
+    if found := _newest(project.pk):
+        return found[0]
     text = Path(__file__).with_name("default_guidelines.md").read_text(encoding="utf-8").strip()
     return project.guidelines.get_or_create(version=1, defaults={"text": text})[0]
 

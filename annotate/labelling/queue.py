@@ -11,11 +11,12 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotate.models import Annotator, BatchItem, Judgment, Lease, Project
+from annotate.models import Annotator, Batch, BatchItem, Judgment, Lease, Project
+from annotate.prepared import prepared
 
 Purpose = Judgment.Purpose
 
@@ -42,10 +43,20 @@ class OpenBatch(NamedTuple):
     shows_suggestions: bool
 
 
+@prepared
+def _open_batches(project: int) -> QuerySet[Batch, tuple[int, bool]]:
+    batches = Batch.objects.filter(project=project, is_open=True).select_for_update(no_key=True)
+    return batches.order_by("-pk").values_list("id", "shows_suggestions")
+
+
+@prepared
+def _leases(annotator: int, held: list[int]) -> QuerySet[Lease]:
+    return Lease.objects.filter(Q(is_skipped=False) | Q(item__in=held), annotator=annotator).order_by("pk")
+
+
 def lock_open_batches(project: Project) -> list[OpenBatch]:
     """Newest first. Until the transaction ends, nobody else is dealt from them."""
-    batches = project.batches.filter(is_open=True).select_for_update(no_key=True).order_by("-pk")
-    return [OpenBatch(*row) for row in batches.values_list(*OpenBatch._fields)]
+    return [OpenBatch(*row) for row in _open_batches(project.pk)]
 
 
 @dataclass
@@ -57,7 +68,7 @@ class Dealer:
     def deal(self, held: Sequence[int], tab: UUID) -> list[Lease]:
         """The annotator's hand: those of `held` that may still be answered, then practice, then the newest batch."""
         gold = _unanswered_gold(self.project, self.annotator)
-        earlier = list(self.annotator.leases.filter(Q(is_skipped=False) | Q(item_id__in=held)).order_by("pk"))
+        earlier = _leases(self.annotator.pk, list(held))
         valid = self._still_valid(earlier, gold)
         if void := [each.pk for each in earlier if each.item_id not in valid and each.expires_at > timezone.now()]:
             Lease.objects.filter(pk__in=void).update(expires_at=timezone.now())

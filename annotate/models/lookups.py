@@ -11,14 +11,14 @@ from django.db.models.fields.related_lookups import RelatedExact, RelatedIn
 from django.db.models.lookups import In
 
 
-def _is_too_large(value: Any) -> bool:
+def is_too_large(value: Any) -> bool:
     return type(value) is int and not -(2**63) <= value < 2**63
 
 
 @ForeignKey.register_lookup
 class KeyExact(RelatedExact):
     def process_rhs(self, compiler: Any, connection: Any) -> Any:
-        if _is_too_large(self.rhs):
+        if is_too_large(self.rhs):
             raise EmptyResultSet
         return super().process_rhs(compiler, connection)
 
@@ -27,7 +27,7 @@ class KeyExact(RelatedExact):
 class NumberIn(In):
     def get_prep_lookup(self) -> Any:
         values = super().get_prep_lookup()
-        return [value for value in values if not _is_too_large(value)] if isinstance(values, list) else values
+        return [value for value in values if not is_too_large(value)] if isinstance(values, list) else values
 
 
 @ForeignKey.register_lookup
