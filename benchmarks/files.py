@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,7 +16,8 @@ from annotate.models import Import
 from annotate.projects.lifecycle import create_project
 from benchmarks import label_studio
 from benchmarks.measuring import Result, at_least, at_most, median_seconds, time_command
-from benchmarks.server import Visitor, serving
+from benchmarks.peers import installed
+from benchmarks.server import FORM, Visitor, file_upload, serving
 from benchmarks.tweets import TARGETS, USUAL, airline_tweets
 
 LARGE = 1_000_000
@@ -36,21 +36,21 @@ def beside_label_studio(folder: Path) -> Iterator[Result]:
     ours = _through_pages(path)
     for action, seconds in ours.items():
         yield Result(f"{action} {USUAL:,} tweets by page", seconds, "s")
-    if not (executable := label_studio.program()):
-        print(
-            "Label Studio is not installed, so there is no comparison. See benchmarks/label_studio.py.", file=sys.stderr
-        )
-        return
+    for peer, executable, measure in installed({"Label Studio": _label_studio}):
+        theirs = measure(executable, path)
+        for action, target in (("import", 3), ("export", 50)):
+            yield Result(f"{action} {USUAL:,} tweets in {peer}", theirs[action], "s")
+            yield at_least(f"{action}, times as fast as {peer}", theirs[action] / ours[action], "x", target)
+
+
+def _label_studio(executable: str, path: Path) -> dict[str, float]:
     with label_studio.running(executable) as peer:
         project = peer.create_project()
         export = f"projects/{project}/export?exportType=CSV&download_all_tasks=true"
-        theirs = {
+        return {
             "import": _seconds(lambda: _expect(peer.import_file(project, path), USUAL)),
             "export": _download_seconds(lambda: peer.request(export)),
         }
-    for action, target in (("import", 3), ("export", 50)):
-        yield Result(f"{action} {USUAL:,} tweets in Label Studio", theirs[action], "s")
-        yield at_least(f"{action}, times as fast as Label Studio", theirs[action] / ours[action], "x", target)
 
 
 def _through_pages(path: Path) -> dict[str, float]:
@@ -61,12 +61,12 @@ def _through_pages(path: Path) -> dict[str, float]:
         visitor = Visitor(port, owner)
 
         def import_file(file: Path) -> None:
-            visitor.request(reverse("import", args=[project.slug]), *label_studio.file_upload(file))
+            visitor.request(reverse("import", args=[project.slug]), *file_upload(file))
             source = project.imports.latest("pk")
             page = reverse("one-import", args=[project.slug, source.pk])
             visitor.request(page)
             form = urlencode({"start": "", "targets": "\n".join(TARGETS)}).encode()
-            visitor.request(page, form, {"Content-Type": "application/x-www-form-urlencoded"})
+            visitor.request(page, form, FORM)
             deadline = time.monotonic() + 600
             while not project.imports.filter(pk=source.pk, state=Import.State.DONE) and time.monotonic() < deadline:
                 time.sleep(0.05)

@@ -1,7 +1,6 @@
 """The Corpus page, search, idle memory and a warm start, beside Label Studio and Potato where they are installed."""
 
 import json
-import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -9,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-import psutil
 from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotate.models import Project
 from benchmarks import label_studio, potato
 from benchmarks.measuring import Result, at_least, at_most, median_seconds
-from benchmarks.server import Visitor, serving
+from benchmarks.peers import installed
+from benchmarks.server import Visitor, megabytes, serving
 from benchmarks.tweets import airline_tweets
 from jobs.models import Worker
 
@@ -30,10 +29,7 @@ def beside_peers(project: Project, owner: User, word: str) -> Iterator[Result]:
     yield from (Result(f"{name}, {project.tweet_count:,} tweets", value, UNITS[name]) for name, value in ours.items())
     with TemporaryDirectory() as folder:
         tweets = airline_tweets(Path(folder), project.tweet_count, labelled=False)
-        for peer, module, measure in (("Label Studio", label_studio, _label_studio), ("Potato", potato, _potato)):
-            if not (executable := module.program()):
-                print(f"{peer} is not installed, so there is no comparison. See {module.__name__}.", file=sys.stderr)
-                continue
+        for peer, executable, measure in installed({"Label Studio": _label_studio, "Potato": _potato}):
             for name, value in measure(executable, tweets, word).items():
                 yield Result(f"{name}, in {peer}", value, UNITS[name])
                 if name == MEMORY:
@@ -55,7 +51,7 @@ def _towards(project: Project, owner: User, word: str) -> dict[str, float]:
         time.sleep(2)
         return {
             START: started,
-            MEMORY: _megabytes(port),
+            MEMORY: megabytes(port),
             PAGE: 1000 * median_seconds(partial(visitor.request, corpus), REPEATS),
             SEARCH: 1000
             * median_seconds(lambda: [visitor.request(f"{at}?q={word}") for at in (corpus, count)], REPEATS),
@@ -67,7 +63,7 @@ def _label_studio(executable: str, tweets: Path, word: str) -> dict[str, float]:
     query = urlencode({"query": json.dumps({"filters": {"conjunction": "and", "items": [holds]}})})
     with label_studio.running(executable) as peer:
         project = peer.create_project()
-        idle = _megabytes(peer.port)
+        idle = megabytes(peer.port)
         imported = peer.import_file(project, tweets)
         page = f"tasks?project={project}&page=1&page_size=50"
         if not 0 < json.loads(peer.request(f"{page}&{query}"))["total"] < imported:
@@ -85,12 +81,3 @@ def _potato(executable: str, tweets: Path, word: str) -> dict[str, float]:
     with potato.running(executable, tweets) as port:
         potato.Annotator(port)
         return {START: time.perf_counter() - start}
-
-
-def _megabytes(port: int) -> float:
-    """The resident memory of our child that listens on this port, with all its children."""
-    for child in psutil.Process().children():
-        family = [child, *child.children(recursive=True)]
-        if any(each.laddr.port == port for process in family for each in process.net_connections()):
-            return sum(process.memory_info().rss for process in family) / 2**20
-    raise SystemExit(f"No server of this benchmark listens on port {port}.")

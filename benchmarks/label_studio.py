@@ -4,9 +4,7 @@ Install it in a virtual environment of its own, and put `label-studio` on PATH o
 """
 
 import json
-import os
 import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -14,25 +12,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
-
 from benchmarks.peers import peer_process
-from benchmarks.server import free_port
+from benchmarks.server import file_upload, free_port
 
 QUIET = {"SENTRY_DSN": "", "FRONTEND_SENTRY_DSN": "", "COLLECT_ANALYTICS": "false", "LATEST_VERSION_CHECK": "false"}
 INTERFACE = """<View><Text name="text" value="$text"/><Choices name="sentiment" toName="text">
 <Choice value="positive"/><Choice value="neutral"/><Choice value="negative"/></Choices></View>"""
-
-
-def program() -> str | None:
-    return shutil.which(os.environ.get("LABEL_STUDIO") or "label-studio")
-
-
-def file_upload(path: Path) -> tuple[bytes, dict[str, str]]:
-    """The body and headers of a form that sends this file."""
-    body = encode_multipart(BOUNDARY, {"file": SimpleUploadedFile(path.name, path.read_bytes())})
-    return body, {"Content-Type": MULTIPART_CONTENT}
 
 
 class LabelStudio:

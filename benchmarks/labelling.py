@@ -1,6 +1,5 @@
 """How soon the next tweet comes, beside Potato and Label Studio where they are installed, and under load."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -10,6 +9,7 @@ from django.urls import reverse
 
 from benchmarks import annotators, key_presses, label_studio, potato
 from benchmarks.measuring import Result, at_least, at_most, median_seconds
+from benchmarks.peers import installed
 from benchmarks.server import serving
 from benchmarks.tweets import SMALL, USUAL, airline_tweets
 
@@ -38,10 +38,7 @@ def run() -> Iterator[Result]:
             growth = ours[SAVE, USUAL] / ours[SAVE, SMALL]
             yield at_most(f"{SAVE}, {USUAL:,} tweets against {SMALL:,}", growth, "x", NOISE)
             yield from annotators.during_jobs(port, Path(name))
-        for peer, module, timings in (("Potato", potato, _potato), ("Label Studio", label_studio, _label_studio)):
-            if not (executable := module.program()):
-                print(f"{peer} is not installed, so there is no comparison. See {module.__name__}.", file=sys.stderr)
-                continue
+        for peer, executable, timings in installed({"Potato": _potato, "Label Studio": _label_studio}):
             for action, count, time in timings(executable, corpora):
                 yield Result(f"{action}, {count:,} tweets, in {peer}", time, "ms")
                 title, ratio = f"{action}, {count:,} tweets, times as fast as {peer}", time / ours[action, count]

@@ -1,4 +1,4 @@
-"""Every page, API route and command that reads a finished study, from 14,640 tweets to a million."""
+"""Every page, API route, command and job on a finished study, from 14,640 tweets to a million."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from django.contrib.auth.models import User
 
 from annotate.models import Project
-from benchmarks import footprint
+from benchmarks import footprint, writing
 from benchmarks.addresses import addresses
 from benchmarks.measuring import Result, at_most, median_seconds, time_command
 from benchmarks.server import Visitor, serving
@@ -32,6 +32,7 @@ def run() -> Iterator[Result]:
         times[copies] = page_milliseconds(project, owner)
         yield from (Result(f"{name}, {SMALL * copies:,} tweets", taken, "ms") for name, taken in times[copies].items())
         yield from commands(project)
+        yield from writing.changes(project, owner)
         if copies == USUAL_COPIES:
             yield from footprint.beside_peers(project, owner, COMMON_WORD)
     for name, taken in times[MILLION_COPIES].items():

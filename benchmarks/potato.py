@@ -4,7 +4,6 @@ Install `potato-annotation` in a virtual environment of its own, and put `potato
 """
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -41,10 +40,6 @@ SETTINGS = {
         }
     ],
 }
-
-
-def program() -> str | None:
-    return shutil.which(os.environ.get("POTATO") or "potato")
 
 
 class Annotator:

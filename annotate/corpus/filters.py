@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from annotate.corpus.search import MAX_QUERY_LENGTH, matching
@@ -62,11 +62,20 @@ class CorpusFilter(forms.Form):
         first_key = self.project.tweets.order_by("pk").values_list("pk", flat=True).first()
         return page_nearby(self.tweets, query, first_key or 0, size)
 
-    def items(self) -> QuerySet[Item]:
-        items = self.project.items.all()
+    def items(self, keys: Keys = ALL_KEYS) -> QuerySet[Item]:
+        """Right only for items with these `keys`."""
+        items, tweet_keys = self.project.items.all(), ALL_KEYS
         if "author" in self.chosen:  # Start from the author's few tweets, which are all the project's.
             items = Item.objects.filter(tweet__in=self.project.tweets.filter(author=self.chosen["author"]))
-        return items.filter(self._on_tweets("tweet__"), self._on_items())
+        if keys[1] - keys[0] <= NEARBY:
+            items = items.filter(pk__range=keys)
+            ends = Item.objects.filter(pk__range=keys).aggregate(Min("tweet_id", default=0), Max("tweet_id", default=0))
+            tweet_keys = tuple(ends.values())
+        return items.filter(self._on_tweets("tweet__", tweet_keys), self._on_items())
+
+    def page_of_items(self, query: QueryDict, size: int) -> Page[Item]:
+        first_key = self.project.items.order_by("pk").values_list("pk", flat=True).first()
+        return page_nearby(lambda keys: self.items(keys).select_related("tweet", "target"), query, first_key or 0, size)
 
     def _on_tweets(self, path: str, keys: Keys = ALL_KEYS) -> Q:
         exact = {path + field: self.chosen[field] for field in ("author", "source") if field in self.chosen}

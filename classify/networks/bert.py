@@ -89,7 +89,8 @@ class _Graph:
     def _rounded_product(self, states: str, matrix: np.ndarray) -> str:
         step, zero = np.float32(1 / LARGEST_INPUT), np.uint8(LARGEST_INPUT + 1)
         if states not in self._quantised:
-            largest = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
+            highest, lowest = (self.node(end, states, axes=[-1]) for end in ("ReduceMax", "ReduceMin"))
+            largest = self.node("Max", highest, self.node("Neg", lowest))
             self._quantised[states] = (
                 self.node("QuantizeLinear", self.node("Div", states, largest), step, zero),
                 largest,
@@ -101,8 +102,8 @@ class _Graph:
         return self.node("Mul", product, largest)
 
     def residual(self, inner: str, states: str, name: str) -> str:
-        dense, norm = self.dense(inner, f"{name}.dense"), self._norm(name)
-        return self.node("SkipLayerNormalization", dense, states, *norm, domain=FUSED, epsilon=self._epsilon)
+        total = self.node("Add", self.dense(inner, f"{name}.dense"), states)
+        return self.node("LayerNormalization", total, *self._norm(name), epsilon=self._epsilon)
 
     def _norm(self, name: str) -> list[np.ndarray]:
         is_old = f"{self._prefix}{name}.LayerNorm.gamma" in self._weights

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 # A batch of this many pieces stays in the processor's cache.
-BATCH_PIECES = 384
+BATCH_PIECES = 256
+# The fused kernel takes four times as long as the two that it replaces.
+SLOWER_FUSED = ["SkipLayerNormFusion"]
 
 
 def threads() -> int:
@@ -22,19 +25,24 @@ class Session:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads()
-        # Idle threads would otherwise spin on the cores that the parser and the web server need.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Batches are too small to be shared between threads, so each thread takes whole ones.
+        options.intra_op_num_threads, self._threads = 1, threads()
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            network, options, providers=["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSED
+        )
 
     def outputs(
         self, texts: Sequence[Sequence[int]], types: Sequence[Sequence[int]] | None = None
     ) -> Iterator[tuple[int, np.ndarray]]:
         """Each text's place, and its part of the first output, which may end in padding. The longest come first."""
-        for places, known in batches(texts, types):
-            given = {each.name: known[each.name] for each in self._session.get_inputs()}
-            yield from zip(places, self._session.run(None, given)[0], strict=True)
+        with ThreadPoolExecutor(self._threads) as pool:
+            for places, found in pool.map(self._run, batches(texts, types)):
+                yield from zip(places, found, strict=True)
+
+    def _run(self, batch: tuple[list[int], dict[str, np.ndarray]]) -> tuple[list[int], np.ndarray]:
+        places, known = batch
+        return places, self._session.run(None, {each.name: known[each.name] for each in self._session.get_inputs()})[0]
 
 
 def batches(

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotate.corpus.filters import CorpusFilter
 from annotate.corpus.search import index_tweets
 from annotate.models import Item, Tweet
 from tests.building import add_item, add_tweet
@@ -108,3 +109,9 @@ def test_a_search_pages_alike_however_far_apart_its_matches_are(query, nearby, p
     assert ([tweet.text for each in pages for tweet in each.rows], last.after) == (wanted, "")
     assert (page(before=last.before), page(before=second.before)) == (second, first)
     assert client.get(reverse("match-count", args=["study"]), query).text.strip() == "113 tweets"
+
+    found, cursor = [], {}
+    while not found or cursor["after"]:
+        items = CorpusFilter(project, query).page_of_items(cursor, 20)
+        found, cursor = found + items.rows, {"after": items.after}
+    assert [item.tweet.text for item in found] == wanted

@@ -103,7 +103,7 @@ def list_tweets(call: Call) -> dict[str, Any]:
 @operation(Role.ADJUDICATOR, query=ItemQuery, gives=page_of(ItemSerializer))
 def list_items(call: Call) -> dict[str, Any]:
     """List or search the items."""
-    return call.page(CorpusFilter(call.project, call.query).items().select_related("tweet", "target"))
+    return call.listing(CorpusFilter(call.project, call.query).page_of_items(call.place, call.query["limit"]))
 
 
 @operation(Role.ADJUDICATOR, gives=ItemSerializer)
