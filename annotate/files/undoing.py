@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from annotate.bulk import chunks
 from annotate.corpus.totals import refresh_totals
@@ -18,8 +18,12 @@ from jobs.progress import Progress
 def obstacle(source: Import, *, by_repeats_too: bool = False) -> str:
     """Why the import cannot be undone, if it cannot. A later file that added nothing is no obstacle to its owner."""
     project = source.project
-    for later in project.imports.filter(pk__gt=source.pk).exclude(state=Import.State.DRAFT).order_by("-pk"):
-        if source.pk in later.receipt.get("builds_on", ()) and (by_repeats_too or later.receipt["added"]):
+    # Ids follow the uploads, and files may be imported in another order.
+    for later in _other_imports(source).order_by("-pk"):
+        builds_on = later.receipt.get("builds_on", ())
+        has_its_tweets = source.pk in builds_on and (by_repeats_too or later.receipt["added"])
+        # The first file of labels makes the items, on tweets that may have come from a third.
+        if has_its_tweets or (builds_on and later.judgments.filter(item__source=source).exists()):
             return f"“{later.file_name}” was imported later and holds some of the same tweets. Undo that import first."
     on_its_items = Q(item__source=source) | Q(item__tweet__source=source)
     by_hand = (
@@ -29,6 +33,10 @@ def obstacle(source: Import, *, by_repeats_too: bool = False) -> str:
         project.marks.filter(tweet__source=source, source=None),
     )
     return "Someone has labelled tweets from this import." if any(rows.exists() for rows in by_hand) else ""
+
+
+def _other_imports(source: Import) -> QuerySet[Import]:
+    return source.project.imports.exclude(pk=source.pk).exclude(state=Import.State.DRAFT)
 
 
 def undo_import(progress: Progress, *, import_id: int) -> dict[str, Any]:
@@ -82,8 +90,10 @@ def _withdraw_judgments(source: Import) -> None:
 
 
 def _withdraw_marks(source: Import) -> None:
+    # A history still names the imports that were undone since. Marks given by hand have no source.
+    standing = {None, *_other_imports(source).values_list("pk", flat=True)}
     for marks in source.marks.exclude(history=[]):
-        if earlier := [version for version in marks.history if version[0] != source.pk]:
+        if earlier := [version for version in marks.history if version[0] in standing]:
             (marks.source_id, marks.words), marks.history = earlier[-1], earlier[:-1]
             marks.save()
     source.marks.all().delete()

@@ -1,8 +1,11 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import erasing
+from annotate.files.starting import start_import
 from annotate.files.undoing import obstacle, undo_import
+from annotate.files.uploads import store_upload
 from annotate.labelling.guidelines import add_example
 from annotate.models import Project
 from jobs import running
@@ -53,6 +56,38 @@ def test_no_undo_of_tweets_that_a_later_file_also_brought(project, ingest):
     assert obstacle(project.imports.earliest("pk")) == ""
     ingest("text\none\ntwo\n")
     assert "Undo that import first" in obstacle(project.imports.earliest("pk"))
+
+
+def test_no_undo_of_items_that_a_later_file_labelled(project, ingest):
+    ingest("id,text\n1,Zorp is fine\n")
+    for name in ("ana", "bo"):
+        ingest(f"id,target,label,annotator\n1,Zorp,neutral,{name}\n")
+    _, anas, bos = project.imports.order_by("pk")
+    with pytest.raises(UserError, match="Undo that import first"):
+        undo(anas)
+    assert project.judgments.count() == 2
+    undo(bos)
+    undo(anas)
+    assert (project.tweets.count(), project.items.count()) == (1, 0)
+
+
+def test_a_file_uploaded_first_and_imported_second_is_the_later_one(project, ingest):
+    labels = store_upload(project, SimpleUploadedFile("labels.csv", b"id,target,label\n1,Zorp,neutral\n"))
+    ingest("id,text\n1,Zorp is fine\n")
+    start_import(labels, [], "")
+    run_queued_jobs()
+    with pytest.raises(UserError, match="labels.csv"):
+        undo(project.imports.latest("pk"))
+    assert project.judgments.count() == 1
+
+
+def test_marks_of_an_undone_import_do_not_come_back(project, ingest):
+    for words in ([], [[0, 4]], [[8, 12]]):
+        ingest([{"id": "1", "text": "Zorp is fine", "annotator": "ana", "words": words}])
+    first, second, third = project.imports.order_by("pk")
+    undo(second)
+    undo(third)
+    assert project.marks.values_list("source", "words").get() == (first.pk, [])
 
 
 def test_erasing_takes_retweets_labels_and_search_entries_too(project, ingest, owner, client_of):
