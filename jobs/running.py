@@ -27,11 +27,16 @@ Work = Callable[..., dict[str, Any]] | str
 logger = logging.getLogger(__name__)
 
 
-def start(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
-    """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once."""
+def start(
+    work: Work, project_id: int, title: str, /, *, next_url: str = "", anew: bool = False, **arguments: Any
+) -> Job:
+    """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once.
+
+    With `anew`, one that has begun will not do, since what it has read is out of date.
+    """
     with transaction.atomic():
         alike = Job.objects.unfinished().filter(project_id=project_id, function=path_of(work), cancel_requested=False)
-        for job in alike:
+        for job in alike.filter(attempt=0) if anew else alike:
             if job.arguments == arguments:
                 return job
         job = Job.objects.create(

@@ -56,7 +56,7 @@ def _checked(name: str) -> str:
 def start_finding(project: Project, target: Target) -> Job:
     title, next_url = f"Finding mentions of {target.name}", reverse("targets", args=[project.slug])
     arguments = {"project_id": project.pk, "target_ids": [target.pk]}
-    return running.start(find_mentions, project.pk, title, next_url=next_url, **arguments)
+    return running.start(find_mentions, project.pk, title, next_url=next_url, anew=True, **arguments)
 
 
 def find_mentions(progress: Progress, *, project_id: int, target_ids: list[int]) -> dict[str, Any]:

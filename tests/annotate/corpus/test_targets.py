@@ -1,5 +1,7 @@
 from django.urls import reverse
 
+from annotate.corpus import targets
+from jobs import running
 from tests.building import add_tweet, answer, run_queued_jobs
 
 
@@ -28,6 +30,22 @@ def test_aliases_add_items_and_never_remove_a_labelled_one(project, owner, clien
     client.post(url, {"aliases": ""})
     run_queued_jobs()
     assert mentions(project) == [["Zorp"], ["brick"]]
+
+
+def test_an_alias_given_during_a_search_is_found_in_the_tweets_already_searched(project, monkeypatch):
+    for text in ("the brick", "Zorp"):
+        add_tweet(project, text)
+    monkeypatch.setattr(targets, "CHUNK", 1)
+    zorp, _ = targets.declare_target(project, "Zorp")
+
+    def add_alias(stage, done, total):
+        if done:
+            targets.set_aliases(zorp, ["brick"])
+            targets.start_finding(project, zorp)
+
+    running.execute(running.claim(targets.start_finding(project, zorp).pk), add_alias)
+    run_queued_jobs()
+    assert mentions(project) == [["brick"], ["Zorp"]]
 
 
 def test_a_target_is_deleted_only_while_it_has_no_labels(project, owner, client_of):
