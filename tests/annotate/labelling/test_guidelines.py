@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from annotate.judgments import annotator_for
 from annotate.labelling.gold import make_gold
 from annotate.labelling.guidelines import add_example, as_html, current_guideline
-from tests.building import add_item
+from annotate.projects.lifecycle import create_project
+from tests.building import add_item, answer
 
 EDIT = "/p/study/label/guidelines/edit/"
 
@@ -62,3 +63,11 @@ def test_an_example_is_added_once_and_stops_being_a_hidden_check(project, owner)
     assert add_example(item, "positive", "Praise.") == add_example(item, "positive", "Praise.")
     assert current_guideline(project).text.endswith("> Zorp is grand\n\nTowards Zorp: **Positive**. Praise.")
     assert project.gold_items.get().is_practice
+
+
+def test_a_versions_answers_open_the_agreement_under_that_version(project, owner, client_of):
+    current_guideline(create_project("An earlier study"))
+    answer(add_item(project, "Zorp"), "ana", "neutral", guideline=(guideline := current_guideline(project)))
+    client = client_of(owner)
+    [link] = re.findall(r'href="([^"]*\?guideline=\d+)"', client.get("/p/study/label/guidelines/").text)
+    assert client.get(link).context["selection"].guideline == guideline
