@@ -15,6 +15,7 @@ from annotate.corpus.totals import refresh_totals
 from annotate.labelling.guidelines import erase_examples
 from annotate.models import Project, RejectedRow
 from annotate.readers.ids import clean_id
+from annotate.turns import in_turns
 from jobs.errors import Cancelled
 from jobs.progress import Progress
 
@@ -65,7 +66,7 @@ def delete_corpus_rows(project: Project, tweet_ids: list[int], item_ids: Iterabl
     item_ids = list(item_ids)
     done = 0
     for rows, all_pks in ((project.items, item_ids), (project.tweets, tweet_ids)):
-        for pks in chunks(all_pks, CHUNK):
+        for pks in in_turns(chunks(all_pks, CHUNK)):
             with suppress(Cancelled):
                 progress.report("Deleting", done, len(tweet_ids) + len(item_ids))
             with transaction.atomic():

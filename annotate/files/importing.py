@@ -1,7 +1,6 @@
 """Bring files into a project: wholly, or not at all."""
 
 import os
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -10,8 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from django.db import connection, transaction
-from django.utils import timezone
+from django.db import transaction
 
 from annotate.bulk import chunks
 from annotate.corpus.targets import declare_target, find_mentions
@@ -23,12 +21,13 @@ from annotate.files.receipt import COUNTS, LINKS, Receipt
 from annotate.files.samples import close_sample
 from annotate.files.undoing import obstacle, take_back
 from annotate.files.uploads import delete_upload, discard, naming, opened
-from annotate.models import Import, Lease, Project, RejectedRow
+from annotate.models import Import, Project, RejectedRow
 from annotate.readers import mastodon
 from annotate.readers.columns import name_key
 from annotate.readers.reading import Reading, printable, refuse_questions
 from annotate.readers.record import Record
 from annotate.readers.survey import Options
+from annotate.turns import in_turns, is_lock_wanted
 from jobs import running
 from jobs.errors import Cancelled, UserError
 from jobs.progress import Progress
@@ -37,7 +36,6 @@ from jobs.progress import Progress
 CHUNK_ROWS = 8000
 CHUNK_CHARACTERS = 2_000_000
 TURN_ROWS = 1000
-LONGEST_PAUSE_SECONDS = 0.5
 LISTED_REJECTIONS = 100
 
 
@@ -143,7 +141,7 @@ def _load(source: Import, reading: Reading, progress: Progress) -> None:
     receipt = Receipt(**source.receipt)
     for entries in _chunks(reading, receipt.entries):
         progress.report(f"Importing {source.file_name} (kB)", reading.position // 1000, reading.size // 1000)
-        for some in _in_turns(entries):
+        for some in in_turns(chunks(entries, TURN_ROWS)) if is_lock_wanted() else [entries]:
             with transaction.atomic():
                 # One import at a time writes to a project, or two could add the same tweet.
                 Project.objects.select_for_update(no_key=True).values("pk").get(pk=source.project_id)
@@ -153,17 +151,6 @@ def _load(source: Import, reading: Reading, progress: Progress) -> None:
         first = source.rejected_rows.order_by("pk").first()
         why = f" Line {first.line}: {first.reason}" if first else ""
         raise UserError(f"{source.file_name} has no usable row.{why}")
-
-
-def _in_turns(entries: list[Placed]) -> Iterator[list[Placed]]:
-    """SQLite keeps no queue for its one write lock. While people label, take it briefly, and only half the time."""
-    if connection.vendor != "sqlite" or not Lease.objects.filter(expires_at__gt=timezone.now()).exists():
-        yield entries
-        return
-    for some in chunks(entries, TURN_ROWS):
-        start = time.monotonic()
-        yield some
-        time.sleep(min(time.monotonic() - start, LONGEST_PAUSE_SECONDS))
 
 
 def _chunks(reading: Reading, skipped: int) -> Iterator[list[Placed]]:

@@ -11,6 +11,7 @@ from annotate.files.erasing import delete_corpus_rows
 from annotate.files.uploads import discard
 from annotate.final_labels import refresh_final_labels
 from annotate.models import Import, Judgment
+from annotate.turns import in_turns
 from jobs.errors import UserError
 from jobs.progress import Progress
 
@@ -75,7 +76,7 @@ def take_back(source: Import, progress: Progress) -> None:
 def _withdraw_judgments(source: Import) -> None:
     """On items that stay, each annotator's answer from before becomes current again."""
     staying = source.judgments.exclude(item__source=source).values_list("item_id", flat=True).distinct()
-    for item_ids in chunks(list(staying), 1000):
+    for item_ids in in_turns(chunks(list(staying), 1000)):
         with transaction.atomic():
             own = source.judgments.filter(item_id__in=item_ids)
             replaced = set(own.filter(is_current=True).values_list("item_id", "annotator_id"))

@@ -9,8 +9,10 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.text import slugify
 
+from annotate.bulk import chunks
 from annotate.models import Project, Role
 from annotate.storage import delete_folder, project_path
+from annotate.turns import in_turns
 from jobs import running
 from jobs.errors import UserError
 from jobs.models import Job
@@ -80,7 +82,7 @@ def delete_project(project: Project) -> None:
 
 def purge(progress: Progress, *, project_id: int) -> dict[str, Any]:
     if project := Project.objects.filter(pk=project_id).first():
-        while chunk := list(project.tweets.values_list("pk", flat=True)[:1000]):
+        for chunk in in_turns(chunks(list(project.tweets.values_list("pk", flat=True)), 1000)):
             progress.report("Deleting tweets")
             project.tweets.filter(pk__in=chunk).delete()
         project.delete()

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from annotate import turns
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import importing
 from annotate.files.chunk import Chunk
@@ -185,7 +186,7 @@ def test_a_stopped_import_leaves_nothing(project, ingest, monkeypatch, stop):
 def test_an_import_takes_turns_with_people_who_are_labelling(project, ingest, monkeypatch):
     pauses = []
     monkeypatch.setattr(importing, "TURN_ROWS", 2)
-    monkeypatch.setattr(importing, "time", SimpleNamespace(monotonic=float, sleep=pauses.append))
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=float, sleep=pauses.append))
     add_batch(project, 1)
     assert (ingest("text\na\nb\nc\n")["added"], pauses) == (3, [])
     Desk(project, "ana").deal()

@@ -1,6 +1,11 @@
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 
+from annotate import turns
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import erasing
 from annotate.files.starting import start_import
@@ -10,6 +15,7 @@ from annotate.labelling.guidelines import add_example
 from annotate.models import Project
 from jobs import running
 from jobs.errors import UserError
+from tests.annotate.labelling.desks import Desk, add_batch
 from tests.annotate.readers.test_networks import CUT, RETWEETS, WHOLE
 from tests.building import answer, run_queued_jobs
 
@@ -76,7 +82,7 @@ def test_a_file_uploaded_first_and_imported_second_is_the_later_one(project, ing
     ingest("id,text\n1,Zorp is fine\n")
     start_import(labels, [], "")
     run_queued_jobs()
-    with pytest.raises(UserError, match="labels.csv"):
+    with pytest.raises(UserError, match="Undo that import first"):
         undo(project.imports.latest("pk"))
     assert project.judgments.count() == 1
 
@@ -88,6 +94,18 @@ def test_marks_of_an_undone_import_do_not_come_back(project, ingest):
     undo(second)
     undo(third)
     assert project.marks.values_list("source", "words").get() == (first.pk, [])
+
+
+def test_undoing_leaves_the_write_lock_free_and_for_longer_while_people_label(project, ingest, monkeypatch):
+    add_batch(project, 1)
+    ingest("text\na\nb\n", "text\nc\nd\n")
+    pauses = []
+    monkeypatch.setattr(erasing, "CHUNK", 1)
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=count(0, 0.25).__next__, sleep=pauses.append))
+    undo(project.imports.latest("pk"))
+    Desk(project, "ana").deal()
+    undo(project.imports.latest("pk"))
+    assert pauses == ([0.05, 0.05, 0.25, 0.25] if connection.vendor == "sqlite" else [])
 
 
 def test_erasing_takes_retweets_labels_and_search_entries_too(project, ingest, owner, client_of):
