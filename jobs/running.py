@@ -27,22 +27,22 @@ Work = Callable[..., dict[str, Any]] | str
 logger = logging.getLogger(__name__)
 
 
-def start(
-    work: Work, project_id: int, title: str, /, *, next_url: str = "", anew: bool = False, **arguments: Any
-) -> Job:
-    """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once.
-
-    With `anew`, one that has begun will not do, since what it has read is out of date.
-    """
+def start(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
+    """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once."""
     with transaction.atomic():
         alike = Job.objects.unfinished().filter(project_id=project_id, function=path_of(work), cancel_requested=False)
-        for job in alike.filter(attempt=0) if anew else alike:
+        for job in alike:
             if job.arguments == arguments:
                 return job
-        job = Job.objects.create(
-            project_id=project_id, title=title, function=path_of(work), arguments=arguments, next_url=next_url
-        )
-        transaction.on_commit(partial(send, job.pk))
+        return start_anew(work, project_id, title, next_url=next_url, **arguments)
+
+
+def start_anew(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
+    """Queue a job even beside the same one, which may have read what has since changed."""
+    job = Job.objects.create(
+        project_id=project_id, title=title, function=path_of(work), arguments=arguments, next_url=next_url
+    )
+    transaction.on_commit(partial(send, job.pk))
     return job
 
 

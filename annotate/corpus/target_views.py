@@ -62,7 +62,8 @@ def _find(project: Project, declared: Target) -> HttpResponse:
 @require_POST
 def delete_target(request: MemberRequest, project: Project, target_id: int) -> HttpResponse:
     try:
-        targets.delete_target(project, get_object_or_404(project.targets, pk=target_id))
+        job = targets.start_deleting(project, get_object_or_404(project.targets, pk=target_id))
     except UserError as error:
         messages.error(request, str(error))
-    return redirect("targets", project.slug)
+        return redirect("targets", project.slug)
+    return redirect("job", project.slug, job.pk)

@@ -2,25 +2,29 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from annotate.bulk import insert_rows, update_rows
+from annotate.bulk import chunks, insert_rows, update_rows
 from annotate.corpus.totals import refresh_totals
 from annotate.files.erasing import erased
 from annotate.mentions import MentionFinder, name_key
-from annotate.models import Item, Project, Target
+from annotate.models import Decision, Item, Judgment, Project, Target
+from annotate.turns import in_turns
 from annotate.words import Span
 from jobs import running
-from jobs.errors import UserError
+from jobs.errors import Cancelled, UserError
 from jobs.models import Job
 from jobs.progress import Progress
 
 MAX_NAME_LENGTH = 200
 MAX_ALIASES = 200
 CHUNK = 2000
+DELETED_AT_ONCE = 500
 
 
 def declare_target(project: Project, name: str, aliases: Iterable[str] = ()) -> tuple[Target, bool]:
@@ -56,7 +60,7 @@ def _checked(name: str) -> str:
 def start_finding(project: Project, target: Target) -> Job:
     title, next_url = f"Finding mentions of {target.name}", reverse("targets", args=[project.slug])
     arguments = {"project_id": project.pk, "target_ids": [target.pk]}
-    return running.start(find_mentions, project.pk, title, next_url=next_url, anew=True, **arguments)
+    return running.start_anew(find_mentions, project.pk, title, next_url=next_url, **arguments)
 
 
 def find_mentions(progress: Progress, *, project_id: int, target_ids: list[int]) -> dict[str, Any]:
@@ -104,10 +108,48 @@ def _store_mentions(target: Target, found: dict[int, list[Span]]) -> tuple[int, 
     return len(added), removed
 
 
+def start_deleting(project: Project, target: Target) -> Job:
+    _refuse_if_labelled(target)
+    title, next_url = f"Deleting {target.name}", reverse("targets", args=[project.slug])
+    return running.start(
+        remove_target, project.pk, title, next_url=next_url, project_id=project.pk, target_id=target.pk
+    )
+
+
 def delete_target(project: Project, target: Target) -> None:
-    with transaction.atomic():
-        if project.judgments.filter(item__target=target).exists() or project.decisions.filter(item__target=target):
-            raise UserError(f"{target.name} has labels, so it cannot be deleted.")
-        target.delete()
-    erased.send(Project, project=project, tweet_ids=[])
-    refresh_totals(project)
+    """The same job in this process, for a caller who needs the target gone on return."""
+    _refuse_if_labelled(target)
+    running.run_here(remove_target, project.pk, f"Deleting {target.name}", project_id=project.pk, target_id=target.pk)
+
+
+def remove_target(progress: Progress, *, project_id: int, target_id: int) -> dict[str, Any]:
+    """A job. A cancel is not heeded, since it would leave half. A label that arrives meanwhile does stop it."""
+    project = Project.objects.get(pk=project_id)
+    try:
+        if target := project.targets.filter(pk=target_id).first():
+            _refuse_if_labelled(target)
+            item_ids = list(target.items.order_by("pk").values_list("pk", flat=True))
+            for number, pks in enumerate(in_turns(chunks(item_ids, DELETED_AT_ONCE))):
+                with suppress(Cancelled):
+                    progress.report("Deleting items", number * DELETED_AT_ONCE, len(item_ids))
+                with transaction.atomic():
+                    _delete_unlabelled(target, Item.objects.filter(pk__in=pks))
+            with transaction.atomic():
+                _delete_unlabelled(target, target.items.all())  # An import may have added some meanwhile.
+                target.delete()
+    finally:
+        refresh_totals(project)
+        erased.send(Project, project=project, tweet_ids=[])
+    return {}
+
+
+def _delete_unlabelled(target: Target, items: QuerySet[Item]) -> None:
+    # An answer takes its item's lock too, so none can come between the check and the deletion.
+    _refuse_if_labelled(target, list(items.select_for_update().values_list("pk", flat=True)))
+    items.delete()
+
+
+def _refuse_if_labelled(target: Target, item_ids: list[int] | None = None) -> None:
+    among = Q(item__target=target) if item_ids is None else Q(item__in=item_ids)
+    if Judgment.objects.filter(among).exists() or Decision.objects.filter(among).exists():
+        raise UserError(f"{target.name} has labels, so it cannot be deleted.")

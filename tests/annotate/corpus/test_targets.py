@@ -1,8 +1,10 @@
+import pytest
 from django.urls import reverse
 
 from annotate.corpus import targets
 from jobs import running
-from tests.building import add_tweet, answer, run_queued_jobs
+from jobs.errors import UserError
+from tests.building import add_item, add_tweet, answer, run_queued_jobs
 
 
 def mentions(project):
@@ -57,5 +59,19 @@ def test_a_target_is_deleted_only_while_it_has_no_labels(project, owner, client_
     answer(project.items.get(target__name="Zorp"), "a", "neutral")
     for target in list(project.targets.all()):
         client.post(reverse("delete-target", args=["study", target.pk]))
+    run_queued_jobs()
     assert [target.name for target in project.targets.all()] == ["Zorp"]
     assert "Zorp has labels" in client.get(reverse("targets", args=["study"])).text
+
+
+def test_a_label_given_while_its_target_is_deleted_stays(project, monkeypatch):
+    *_, last = [add_item(project, f"Zorp {number}") for number in range(3)]
+    monkeypatch.setattr(targets, "DELETED_AT_ONCE", 1)
+
+    def label_last(stage, done, total):
+        if done == 1:
+            answer(last, "a", "neutral")
+
+    with pytest.raises(UserError, match="Zorp has labels"):
+        running.execute(running.claim(targets.start_deleting(project, last.target).pk), label_last)
+    assert (project.judgments.get().item, project.targets.get().item_count) == (last, 1)

@@ -71,5 +71,8 @@ def change_target(call: Call, target_id: int) -> dict[str, Any]:
 
 @operation(Role.OWNER, errors=(422,))
 def delete_target(call: Call, target_id: int) -> None:
-    """Delete a target that has no labels."""
+    """Delete a target that has no labels.
+
+    The answer comes once its items are gone and the runs are counted again, which takes a while in a large project.
+    """
     targets.delete_target(call.project, get_object_or_404(call.project.targets, pk=target_id))
