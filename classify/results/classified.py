@@ -1,10 +1,10 @@
 """Classified items as arrays, so that any share or list is a pass over memory and no scan of the database."""
 
-import io
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any, NamedTuple, TypeVar
+from zipfile import ZipFile
 
 import numpy as np
 import orjson
@@ -19,6 +19,8 @@ MOST_COLUMNS = 200
 MOST_VALUES = 10_000
 LONGEST_VALUE = 300
 REMEMBERED = 256
+_IDS = [(name, "i8") for name in ("item_ids", "tweet_ids", "target_ids", "group_keys")]
+_RECORD = np.dtype([*_IDS, ("is_retweet", "?"), ("hours", "i4"), ("probabilities", "f4", 3)])
 
 
 class Row(NamedTuple):
@@ -56,42 +58,59 @@ class _Columns:
                 del self.values[name], self.codes[name]
 
 
-def pack(rows: Iterable[Row]) -> bytes:
+def pack(rows: Iterable[Row], file: IO[bytes]) -> None:
+    """As `np.savez`, but one array at a time: sorting needs every row, and that is all that is held."""
+    with ZipFile(file, "w") as archive:
+        for name, values in _arrays(rows):
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, values)
+
+
+def _arrays(rows: Iterable[Row]) -> Iterator[tuple[str, Array]]:
     """Orders the rows by target, and then so that a tweet's duplicates and retweets follow it."""
-    numbers, probabilities, columns = array("q"), array("f"), _Columns()
-    for number, row in enumerate(rows):
-        numbers.extend(row[:5])
-        numbers.append(int(row.created_at.timestamp() // 3600) if row.created_at else NO_TIME)
-        probabilities.extend(row.probabilities)
-        columns.add(number, row.meta)
-    item_ids, tweet_ids, target_ids, group_keys, is_retweet, hours = np.array(numbers).reshape(-1, 6).T
-    _, first_seen, groups = np.unique(group_keys, return_index=True, return_inverse=True)
-    order = np.lexsort((is_retweet, first_seen[groups], target_ids))
-    opens_set = np.ones(len(order), bool)
-    opens_set[1:] = (np.diff(target_ids[order]) != 0) | (np.diff(groups[order]) != 0)
-    targets, starts = np.unique(target_ids[order], return_index=True)
-    arrays: dict[str, Any] = {
-        "item_ids": item_ids[order],
-        "by_item": np.argsort(item_ids[order]),
-        "tweet_ids": tweet_ids[order],
-        "targets": targets,
-        "starts": np.append(starts, len(order)),
-        "sets": np.cumsum(opens_set, dtype=np.int32),
-        # Where the original is missing, its first retweet stands for it.
-        "counts_once": opens_set | (is_retweet[order] == 0),
-        "hours": hours[order].astype(np.int32),
-        "probabilities": np.ascontiguousarray(np.array(probabilities).reshape(-1, 3)[order].T),
-    }
-    arrays["labels"] = arrays["probabilities"].argmax(axis=0).astype(np.int8)
+    columns = _Columns()
+
+    def records() -> Iterator[tuple[Any, ...]]:
+        for number, row in enumerate(rows):
+            columns.add(number, row.meta)
+            yield *row[:5], int(row.created_at.timestamp() // 3600) if row.created_at else NO_TIME, row.probabilities
+
+    table = np.fromiter(records(), _RECORD)
+    order = np.lexsort((table["is_retweet"], _first_seen(table["group_keys"]), table["target_ids"]))
+    for name in ("item_ids", "tweet_ids", "hours"):
+        yield name, table[name][order]
+    yield "by_item", np.argsort(table["item_ids"][order])
+    yield "probabilities", np.ascontiguousarray(table["probabilities"][order].T)
+    yield "labels", table["probabilities"].argmax(axis=1).astype(np.int8)[order]
+
+    opens_target = _differs_from_last(table["target_ids"][order])
+    opens_set = opens_target | _differs_from_last(table["group_keys"][order])
+    yield "targets", table["target_ids"][order[opens_target]]
+    yield "starts", np.append(np.flatnonzero(opens_target), len(order))
+    yield "sets", np.cumsum(opens_set, dtype=np.int32)
+    # Where the original is missing, its first retweet stands for it.
+    yield "counts_once", opens_set | ~table["is_retweet"][order]
+
     names = [name for name, values in columns.values.items() if len(values) > 1]
-    arrays["columns"] = _json_array(names)
+    yield "columns", _json_array(names)
     for number, name in enumerate(names):
-        codes = np.array(columns.codes[name])
-        arrays[f"codes_{number}"] = np.pad(codes, (0, len(order) - len(codes)))[order]
-        arrays[f"values_{number}"] = _json_array(list(columns.values[name]))
-    file = io.BytesIO()
-    np.savez(file, **arrays)
-    return file.getvalue()
+        codes = np.asarray(columns.codes[name])
+        yield f"codes_{number}", np.pad(codes, (0, len(order) - len(codes)))[order]
+        yield f"values_{number}", _json_array(list(columns.values[name]))
+
+
+def _first_seen(values: Array) -> Array:
+    """For each value, the first place that has it. `np.unique` would take twice the memory."""
+    order = np.argsort(values, kind="stable").astype(np.int32)
+    is_first, places = _differs_from_last(values[order]), np.empty_like(order)
+    places[order] = order[is_first][np.cumsum(is_first, dtype=np.int32) - 1]
+    return places
+
+
+def _differs_from_last(values: Array) -> Array:
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
 
 
 def _json_array(texts: list[str]) -> Array:

@@ -4,9 +4,11 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from tempfile import TemporaryFile
 from typing import Any
 
 import orjson
+from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -52,7 +54,9 @@ def _read(path: str) -> Classified:
 def save(project: Project, name: str, rows: Iterable[Row]) -> None:
     # A name of its own and then a marker, so that nobody reads a file that is still being written.
     path = f"{_root(project)}/{_corpus(project)}/{name}/{secrets.token_hex(8)}.npz"
-    write_bytes(path, pack(rows))
+    with TemporaryFile() as file:
+        pack(rows, file)
+        default_storage.save(path, File(file))
     write_bytes(path + WHOLE, b"")
 
 

@@ -1,4 +1,5 @@
 import io
+import tracemalloc
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
@@ -21,8 +22,8 @@ KEYS = {
 
 def table(rows):
     """From each row's target, group, whether it is a retweet, time and meta."""
-    content = pack(Row(number, number, *row, (0.2, 0.3, 0.5)) for number, row in enumerate(rows, 1))
-    return Classified(lambda: io.BytesIO(content))
+    pack((Row(number, number, *row, (0.2, 0.3, 0.5)) for number, row in enumerate(rows, 1)), file := io.BytesIO())
+    return Classified(lambda: io.BytesIO(file.getvalue()))
 
 
 def keys_by_item(found, target, by):
@@ -75,3 +76,14 @@ def test_typical_words_set_a_label_apart():
     happy = [f"the Zorp phone is superb 😍 @ana https://t.co/x {number}" for number in range(20)]
     sad = ["the Zorp phone is slow"] * 20 + ["a rare word"]
     assert typical_words([happy, [], sad], ["Zorp"]) == [["superb", "😍"], [], ["slow"]]
+
+
+def test_packing_holds_little_more_than_the_rows_themselves(tmp_path):
+    count = 20_000
+    rows = (Row(number, number, number % 5, -number, False, None, {}, (0.2, 0.3, 0.5)) for number in range(count))
+    tracemalloc.start()
+    with (tmp_path / "packed").open("wb") as file:
+        pack(rows, file)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 120 * count
