@@ -16,7 +16,8 @@ def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     """Predictions and frozen labels go by cascade. The imports wait, so that no command pays for them at its start."""
     from classify.models import LearningCurve
     from classify.results import stored
-    from classify.training import answer_cache, encoding_cache, held_out, parse_cache, runs, workshop
+    from classify.training import answer_cache, comparing, encoding_cache, held_out, parse_cache, runs, workshop
+    from classify.training.training_data import training_data
     from classify.words.totals import store_totals
 
     if word_model := project.word_models.applied():
@@ -33,3 +34,5 @@ def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
             LearningCurve.objects.filter(model=model).delete()
     for run in project.runs.visible():
         runs.sum_up(run)
+    if project.models.exists():
+        comparing.refresh(project, training_data(project))

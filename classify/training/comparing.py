@@ -36,8 +36,8 @@ def standings(project: Project, models: list[Model], data: TrainingData) -> Stan
     rows = [(model, kept["models"].get(str(model.pk))) for model in models]
     best = next((model for model in models if str(model.pk) == kept.get("best")), None)
     is_current = kept.get("key") == data.scoring_fingerprint and all(row for _, row in rows) and best is not None
-    basis = Model.Basis(kept["basis"]).label if kept["models"] else ""
-    return Standings(rows, kept.get("items", 0), basis, best, is_current or not data.basis)
+    items, basis = (kept["items"], Model.Basis(kept["basis"]).label) if kept["models"] else (0, "")
+    return Standings(rows, items, basis, best, is_current or not data.basis)
 
 
 def compare_models(progress: Progress, *, project_id: int) -> dict[str, Any]:
@@ -49,6 +49,7 @@ def compare_models(progress: Progress, *, project_id: int) -> dict[str, Any]:
 def refresh(project: Project, data: TrainingData, progress: Progress | None = None) -> int:
     """Without `progress` no model is run, and those that would have to be are left out."""
     if not (scored := data.weights > 0).any():
+        default_storage.delete(_path(project))
         return 0
     truth, groups, weights = data.scoring[scored], data.groups[scored], data.weights[scored]
     kept, rows = _read(project), {}

@@ -1,4 +1,8 @@
+import pytest
+
+from annotate.files.erasing import erase_tweets
 from classify.training.overview import overview
+from jobs.running import run_here
 from tests.building import run_queued_jobs
 from tests.classify.networks.tiny import checkpoint_in
 from tests.classify.training.studies import command, rows
@@ -22,3 +26,13 @@ def test_all_models_are_scored_on_the_same_items(project, model, ingest, tmp_pat
     ingest(rows(3, start=60))
     command("train", project.name, "--model", "paper")
     assert overview(project).standings.is_complete
+
+
+@pytest.mark.parametrize("kept", [12, 0])
+def test_the_comparison_follows_an_erasure(project, model, kept):
+    gone = list(project.tweets.order_by("pk").values_list("pk", flat=True)[kept:])
+    run_here(erase_tweets, project.pk, "", project_id=project.pk, tweet_ids=gone)
+    standings = overview(project).standings
+    [(model, row)] = standings.rows
+    assert (standings.items, standings.is_complete) == (kept, True)
+    assert (row or {}).get("accuracy") == model.scores.get("accuracy")
