@@ -63,7 +63,8 @@ def over_time(groups: tuple[Group, ...]) -> str:
     from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
     groups = tuple(group for group in groups if group.key != MISSING)
-    if len(groups) < 2:
+    # Some files write the year 9999 for no time, and Matplotlib cannot draw a margin beyond it.
+    if len(groups) < 2 or groups[-1].key >= "9000":
         return side_by_side(groups)
     times = np.array([np.datetime64(group.key.replace(" ", "T")) for group in groups], "datetime64[m]")
 

@@ -53,7 +53,7 @@ class PlacedSample:
     @cached_property
     def prompted(self) -> int:
         """How many sampled items have a label only from someone who had seen a model's answer."""
-        entries = BatchItem.objects.filter(batch__in=self._batches, item__blind_label="", missing__gt=0)
+        entries = BatchItem.objects.filter(batch__in=self._batches, item__blind_label="")
         return entries.exclude(item__final_label="").count()
 
     @cached_property

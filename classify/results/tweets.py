@@ -55,7 +55,7 @@ def listing(project: Project, target: OneTarget, selection: Selection) -> Listin
         found = project.tweets.filter(matching(selection.word)).values_list("pk", flat=True)
         rows = rows[np.isin(classified.tweet_ids[rows], np.fromiter(found.iterator(), np.int64))]
     part, pager = selection.page_of(len(rows), PAGE_SIZE)
-    return Listing(len(rows), _shown(target, selection, rows[part]), pager)
+    return Listing(len(rows), _shown(project, target, selection, rows[part]), pager)
 
 
 def typical(project: Project, target: OneTarget, selection: Selection) -> list[Typical]:
@@ -71,7 +71,7 @@ def typical(project: Project, target: OneTarget, selection: Selection) -> list[T
     surest = [some[np.argsort(-classified.probabilities[code, some])] for code, some in enumerate(by_label)]
     # The very surest are often near copies of one another.
     surest = [_spread(some[: max(len(some) // 10, TWEETS_SHOWN)], TWEETS_SHOWN) for some in surest]
-    shown = _shown(target, selection, np.concatenate(surest))
+    shown = _shown(project, target, selection, np.concatenate(surest))
     return [
         Typical(label, words[code], [one for one in shown if one.label == label])
         for code, label in enumerate(SENTIMENTS)
@@ -86,12 +86,17 @@ def _names(project: Project, selection: Selection) -> list[str]:
     return typed.names_in(selection.typed) if selection.typed else project.targets.get(pk=selection.target or 0).names
 
 
-def _shown(target: OneTarget, selection: Selection, rows: Array) -> list[Shown]:
+def _shown(project: Project, target: OneTarget, selection: Selection, rows: Array) -> list[Shown]:
     classified = target.classified
     item_ids, tweet_ids = classified.item_ids[rows].tolist(), classified.tweet_ids[rows].tolist()
     tweets, items = Tweet.objects.in_bulk(tweet_ids), Item.objects.in_bulk(item_ids)
-    note_model_shown(items)
-    finder = MentionFinder(typed.names_in(selection.typed) if selection.typed else [])
+    names = typed.names_in(selection.typed) if selection.typed else []
+    # A typed name may be that of a stored target, whose items then have their answer shown too.
+    namesakes = [known for name in names if (known := typed.known_target(project, name))]
+    note_model_shown(
+        [*items, *Item.objects.filter(tweet__in=tweets, target__in=namesakes).values_list("pk", flat=True)]
+    )
+    finder = MentionFinder(names)
     return [
         Shown(
             tweet,

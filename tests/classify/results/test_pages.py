@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from annotate.judgments import annotator_for, record_judgment
+from annotate.judgments import annotator_for, record_decision, record_judgment
 from annotate.labelling.batches import draw_random
 from annotate.sampling import sampled_labels
 from classify.results import opening
@@ -117,9 +117,19 @@ def test_a_label_given_after_reading_the_results_corrects_no_share(project, owne
     assert "labelled after" not in client.get(url("results")).text
 
 
-def test_the_page_names_sampled_items_that_a_tie_left_without_a_label(project, zorp, client):
-    answer(label_sample(project, 40).entries.first().item, "bo", "cannot_tell")
+def test_the_page_names_sampled_items_that_a_tie_left_without_a_label(project, owner, zorp, client):
+    answer(tied := label_sample(project, 40).entries.first().item, "bo", "cannot_tell")
     assert "1 sampled item has answers but no label" in client.get(url("results")).text
+
+    client.get(url("results-tweets", target=zorp, word=tied.tweet.text))
+    record_decision(project, tied.pk, annotator_for(project, owner), "neutral")
+    assert "1 sampled item was labelled after" in client.get(url("results")).text
+
+
+def test_a_placeholder_for_a_date_does_not_break_the_timeline(project, zorp, client):
+    add_items(project, 1, fields=lambda _: {"created_at": datetime(9999, 12, 31, tzinfo=UTC)})
+    classify(project)
+    assert "9999" in client.get(url("results-chart", target=zorp, by="day")).text
 
 
 def test_queries_do_not_grow_with_targets(project, zorp, client):
@@ -158,6 +168,11 @@ def test_a_typed_target_is_classified_and_reported_without_changing_the_project(
     assert "Uncorrected" in page.text
     assert '<mark class="mention">@blx</mark>' in client.get(url("results-tweets", typed="blix, @blx")).text
     assert (project.targets.count(), project.items.count()) == (1, 50)
+
+    client.post(url("results-find"), {"typed": "@zorp, zorp"})
+    run_queued_jobs()
+    shown = client.get(url("results-tweets", typed="@zorp, zorp", label="negative")).context["listing"].rows
+    assert {item.tweet for item in project.items.filter(model_shown=True)} == {row.tweet for row in shown} != set()
 
     client.post(url("results-find"), {"typed": "nobody"})
     run_queued_jobs()
