@@ -11,14 +11,9 @@ from classify.training.kinds import DEFAULT_KIND, KINDS
 from classify.training.starting import LONGEST_NAME, start_checkpoint, start_training, start_upload
 
 
-class TrainForm(forms.Form):
-    kind = forms.ChoiceField(required=False, choices=[(name, name) for name, kind in KINDS.items() if kind.learns])
-    encoder = forms.CharField(
-        required=False,
-        max_length=LONGEST_NAME,
-        help_text="A name on the Hugging Face Hub, or a folder on the server. "
-        f"For other languages than English, try {encoder.MULTILINGUAL}.",
-    )
+class LexiconAndSeedForm(forms.Form):
+    """All that the word model asks."""
+
     lexicon = forms.FileField(
         required=False,
         help_text="In place of VADER's word list: the General Inquirer as CSV, or the MPQA subjectivity clues.",
@@ -30,6 +25,17 @@ class TrainForm(forms.Form):
         max_value=train.LARGEST_SEED,
         help_text="The same labels and seed give the same model.",
     )
+
+
+class TrainForm(LexiconAndSeedForm):
+    kind = forms.ChoiceField(required=False, choices=[(name, name) for name, kind in KINDS.items() if kind.learns])
+    encoder = forms.CharField(
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="A name on the Hugging Face Hub, or a folder on the server. "
+        f"For other languages than English, try {encoder.MULTILINGUAL}.",
+    )
+    field_order = ["kind", "encoder"]
 
     def kinds(self) -> list[dict[str, Any]]:
         chosen = self["kind"].value() or DEFAULT_KIND

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from annotate.access import MemberRequest, for_members
 from annotate.models import Item, Project, Role
 from annotate.paging import page_by_key
+from classify.training.forms import LexiconAndSeedForm
 from classify.training.predicting import language_warning
-from classify.training.views import TrainForm
 from classify.words import stored
 from classify.words.marked import marked_count
 from classify.words.models import FoundWords, WordTotal
@@ -33,7 +33,7 @@ class WordFilter(forms.Form):
 
 @for_members(Role.ADJUDICATOR, to_change=Role.OWNER)
 def word_model(request: MemberRequest, project: Project) -> HttpResponse:
-    form = TrainForm(request.POST, request.FILES) if request.method == "POST" else TrainForm()
+    form = LexiconAndSeedForm(request.POST, request.FILES) if request.method == "POST" else LexiconAndSeedForm()
     if form.is_valid():
         try:
             start_training(project, form.cleaned_data["seed"] or 0, form.cleaned_data["lexicon"])

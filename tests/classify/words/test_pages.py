@@ -107,3 +107,9 @@ def test_only_an_owner_deletes_the_model_and_the_marks_stay(project, applied, ow
     assert not project.word_models.exists()
     assert not list(files_under(project_path(project.pk, "words")))
     assert project.marks.count() == 81
+
+
+def test_the_page_asks_only_what_the_word_model_uses(project, owner, client_of):
+    page = client_of(owner).get(MODEL).text
+    asked = [name for name in ("kind", "encoder", "lexicon", "seed") if f'name="{name}"' in page]
+    assert asked == ["lexicon", "seed"]
