@@ -70,6 +70,7 @@ def _parameters(project: Project) -> tuple[dict[str, Any], dict[str, dict[str, A
     return usual, {
         "agreement-chart": {"name": "answers"},
         "error-chart": {"name": "calibration"},
+        "error-table": {"name": "slices"},
         "graph-item": explained,
         "api-explain_item": explained,
         "api-preview_import": {"import_id": None},  # Only a file that is not yet imported has one.

@@ -25,7 +25,8 @@ def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     stored.forget(project)
     parse_cache.forget(project.pk, tweet_ids)
     encoding_cache.forget(project.pk, tweet_ids)
-    workshop.forget(project.pk)
+    if tweet_ids:  # Its checkpoints hold words of the tweets.
+        workshop.forget(project.pk)
     answer_cache.forget(project.models.all())
     for model in project.models.visible():
         before = model.scores

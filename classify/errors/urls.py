@@ -11,5 +11,6 @@ urlpatterns = [
     path("errors/items/<int:item_id>/tag/", views.tag, name="tag-error"),
     path("errors/items/<int:item_id>/similar/<int:model_id>/", views.similar, name="similar-items"),
     path("errors/charts/<slug:name>.svg", views.chart, name="error-chart"),
+    path("errors/tables/<slug:name>.csv", views.table, name="error-table"),
     path("errors/learning-curve/", views.draw_curve, name="draw-learning-curve"),
 ]

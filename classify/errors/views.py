@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -12,6 +12,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.agreement import selection as agreement
 from annotate.agreement.study import Study
 from annotate.charts import chart_response
+from annotate.files.writers import attachment, csv_lines
 from annotate.labels import SENTIMENTS
 from annotate.models import Item, Project, Role
 from annotate.paging import PAGE_SIZE
@@ -22,6 +23,7 @@ from classify.errors.review import STEPS
 from classify.errors.selection import Selection
 from classify.errors.similar import similar_training_items
 from classify.errors.summary import Summary
+from classify.errors.tables import TABLES
 from classify.models import HeldOut
 from jobs import running
 from jobs.errors import UserError
@@ -134,6 +136,14 @@ def chart(request: MemberRequest, project: Project, name: str) -> HttpResponse:
     else:
         raise Http404
     return chart_response(request, svg, name)
+
+
+@for_members(Role.ADJUDICATOR)
+def table(request: MemberRequest, project: Project, name: str) -> HttpResponseBase:
+    summary = Summary(project, Selection.read(project, request.GET).review)
+    if name not in TABLES or not summary.scores:
+        raise Http404
+    return attachment(csv_lines(TABLES[name](summary)), f"{project.slug}-{name}.csv")
 
 
 @for_members(Role.OWNER)

@@ -120,6 +120,7 @@ PAGES = {
     "tag-error": Route(post=ADJUDICATOR),
     "similar-items": Route(get=ADJUDICATOR),
     "error-chart": Route(get=ADJUDICATOR, path={"name": "calibration"}),
+    "error-table": Route(get=ADJUDICATOR, path={"name": "slices"}),
     "draw-learning-curve": Route(post=OWNER),
     "word-errors": Route(get=ADJUDICATOR),
     # Graph

@@ -38,6 +38,19 @@ def test_the_overview_counts_errors_after_relaxation_and_warns_of_the_sample(sto
     assert "not a random sample" in response.text
 
 
+def test_each_table_downloads_as_csv(store_review, get):
+    def lines(name):
+        return get("error-table", name).getvalue().decode().splitlines()
+
+    store_review()
+    assert lines("confusion")[1:] == ["positive,1,0,0", "neutral,1,0,1", "negative,1,0,2"]
+    assert lines("scores")[1].startswith("accuracy,,6,0.5,") and lines("scores")[-2].startswith(
+        "recall,negative,3,0.66"
+    )
+    assert len(lines("slices")) == 1 + len(get("errors").context["summary"].slices) > 1
+    assert get("error-table", "other").status_code == 404
+
+
 def test_slices_rank_by_the_errors_that_they_add(store_review, get):
     store_review()
     worst = get("errors").context["summary"].slices[0]

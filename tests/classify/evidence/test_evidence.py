@@ -41,7 +41,7 @@ def test_a_new_item_shows_its_mentions_extended_targets_and_arcs_as_text(project
     item = add_item(project, "👍🏽 I got a Zorp and it is awful. <script>alert(1)</script>", lang="fr")
     page = evidence(client_of(owner), item).text
     assert '<mark class="mention">Zorp</mark> and <mark class="extended">it</mark>' in page
-    assert ">awful_cp_arg1</text>" in page and "the model reads English" in page
+    assert ">awful_cp_arg1</text>" in page and "the parser reads English" in page
     assert "<script" not in page and "trained without" not in page
 
 
