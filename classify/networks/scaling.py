@@ -23,3 +23,9 @@ def fit_scaling(scores: np.ndarray, y: np.ndarray, usual_slope: float = 1.0) -> 
 
     fitted = usual + minimize(loss, np.zeros(usual.size), jac=True, method="L-BFGS-B").x.reshape(usual.shape)
     return fitted[:-1] * usual_slope, fitted[-1]
+
+
+def evening_out(y: np.ndarray, classes: int, how_far: float) -> np.ndarray:
+    """Shifts that favour the rare labels. At 1, all count as equally common. A label that is absent gets no help."""
+    shares = np.bincount(y, minlength=classes) / len(y)
+    return -how_far * np.log(np.where(shares > 0, shares, 1))

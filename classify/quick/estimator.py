@@ -23,7 +23,7 @@ from classify.jiang.feature_table import FeatureTable
 from classify.linguistics.lexicons import Lexicon
 from classify.networks.attribution import by_removal
 from classify.networks.hub import NetworkError
-from classify.networks.scaling import fit_scaling
+from classify.networks.scaling import evening_out, fit_scaling
 from classify.quick import reading
 from classify.quick.ridge import fit_ridge
 
@@ -101,8 +101,7 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         sparse = features.table.matrix[:, seen] * root
         on_dense, on_sparse, biases, held_out = fit_ridge(dense, sparse, y, groups, len(SENTIMENTS), self.seed)
         matrix, shifts = fit_scaling(held_out, y, USUAL_SLOPE)
-        # A label that is absent gets no help.
-        shifts -= BALANCE * np.log(np.where(biases > 0, biases, 1))
+        shifts += evening_out(y, len(SENTIMENTS), BALANCE)
         self.dense_ = (stretch[:, None] * on_dense @ matrix).astype(np.float32)
         self.sparse_ = (root * on_sparse @ matrix).astype(np.float32)
         self.biases_ = biases @ matrix + shifts - centre @ self.dense_

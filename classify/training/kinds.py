@@ -62,9 +62,6 @@ class Workshop(Protocol):
 
     def save(self, checkpoint: bytes) -> None: ...
 
-    def unlabelled(self, limit: int) -> list[Example]:
-        """A sample of the project's items, from groups that hold no label and no test item."""
-
 
 @dataclass(frozen=True)
 class Kind:

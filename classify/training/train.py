@@ -15,7 +15,7 @@ from classify.jiang.examples import Spans
 from classify.linguistics import parses, pipeline
 from classify.linguistics.parses import Parse
 from classify.models import Model
-from classify.networks.hub import NetworkError
+from classify.networks.hub import NetworkError, config_of
 from classify.training import comparing, fitting, questions, stored, workshop
 from classify.training.held_out import freeze
 from classify.training.kinds import DEFAULT_KIND, KINDS, Encoding, Estimator
@@ -117,6 +117,8 @@ def _unfitted(kind: str, settings: dict[str, str]) -> Estimator:
     try:
         if isinstance(estimator, Encoding):
             estimator.encoding_key()
+        elif "encoder" in own:
+            config_of(estimator.get_params()["encoder"])
     except NetworkError as error:
         raise NetworkError(f"{error} {OFFER_OF_PAPER}" if KINDS[kind].learns else str(error)) from error
     return estimator

@@ -1,6 +1,6 @@
 """What a slow fit keeps in the storage, so that training goes on where a crash or a restart stopped it."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -9,11 +9,7 @@ from django.core.files.storage import default_storage
 
 from annotate.models import Project
 from annotate.storage import delete_folder, project_path, read_bytes, write_bytes
-from classify.jiang.examples import Example
-from classify.training import questions
-from classify.training.encoding_cache import examples
 from classify.training.kinds import Estimator
-from classify.training.parse_cache import with_parses
 from classify.training.training_data import TrainingData
 from jobs.progress import Progress
 
@@ -43,14 +39,6 @@ class StoredWorkshop:
     def finish(self, fitted: bytes) -> None:
         self.save(fitted, "fitted")
         default_storage.delete(self._path("checkpoint"))
-
-    def unlabelled(self, limit: int) -> list[Example]:
-        taken = self.data.test_groups.union(self.data.groups.tolist())
-        # Group keys are hashes, so the lowest are a fair sample.
-        rows = self.project.items.order_by("tweet__group_key", "pk").values_list("tweet", "target", "tweet__group_key")
-        pairs = [row[:2] for row in rows[: limit + 2 * len(self.data.groups)] if row[2] not in taken][:limit]
-        with closing(with_parses(self.project.pk, questions.of_pairs(pairs))) as batches:
-            return [each for batch in batches for each in examples(self.project.pk, self.estimator, *batch)]
 
     def _path(self, part: str) -> str:
         """Named by all that the fit depends on and not by the job, so that a command run again resumes too."""

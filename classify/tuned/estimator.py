@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from classify.jiang.extended_targets import Terms
 from classify.linguistics.lexicons import Lexicon
 from classify.networks.attribution import by_removal
 from classify.networks.hub import fetch, reported_as
+from classify.networks.scaling import evening_out
 from classify.tuned.blending import Blend
 from classify.tuned.marking import Marker
 from classify.tuned.serving import Served, self_contained
@@ -31,7 +33,9 @@ ENCODER = "intfloat/e5-small-v2"
 # One part in so many, and about so many items at most, is held out to stop early and to calibrate.
 PARTS, MOST_HELD_OUT = 8, 600
 # Of the network, which is too sure of itself, and of the paper's model.
-USUAL_WEIGHTS = 0.5, 0.35
+USUAL_WEIGHTS = 0.6, 0.35
+# How far the labels' shares are evened out, which helps a rare label.
+BALANCE = 0.35
 
 
 class TunedModel(ClassifierMixin, BaseEstimator):
@@ -42,7 +46,7 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         terms: Terms | None = None,
         lexicon: Lexicon | None = None,
         encoder: str = ENCODER,
-        epochs: int = 3,
+        epochs: int = 2,
         seed: int = 0,
     ) -> None:
         self.terms = terms
@@ -83,15 +87,18 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         # The network's scores are those in 8 bits, as they will be in use.
         of_network = self.network_.scores([texts[row] for row in np.flatnonzero(held_out)])
         of_paper = _logarithms(paper.predict_proba(table[held_out]))
-        self.blend_ = Blend.fit([of_network, of_paper], y[held_out], USUAL_WEIGHTS)
+        weights, shifts = Blend.fit([of_network, of_paper], y[held_out], USUAL_WEIGHTS)
+        self.blend_ = Blend(weights, (shifts + evening_out(y, len(SENTIMENTS), BALANCE)).tolist())
         self.paper_ = paper.fit(table, y, groups)
         return self
 
     def predict_proba(self, examples: Iterable[Example]) -> np.ndarray:
         check_is_fitted(self)
         examples = list(examples)
-        of_network, of_paper = self.network_.scores(self.marker_(examples)), self.paper_.predict_proba(examples)
-        return softmax(self.blend_.scores([of_network, _logarithms(of_paper)]), axis=1)
+        with ThreadPoolExecutor(1) as pool:  # The network leaves the interpreter free.
+            of_network = pool.submit(self.network_.scores, self.marker_(examples))
+            of_paper = self.paper_.predict_proba(examples)
+        return softmax(self.blend_.scores([of_network.result(), _logarithms(of_paper)]), axis=1)
 
     def predict(self, examples: Iterable[Example]) -> np.ndarray:
         return self.predict_proba(examples).argmax(axis=1)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -69,6 +70,14 @@ class Encoder:
         return Served(network.SerializeToString(), array(top.weights), array(top.biases))
 
 
+class Given(NamedTuple):
+    """What the tuned layers take: a row for each text, and a column for each piece."""
+
+    states: Tensor
+    marks: Tensor
+    mask: Tensor
+
+
 class Top(nn.Module):
     """All that is trained. The head reads the mean state of the text, and that of the target's mentions."""
 
@@ -82,12 +91,13 @@ class Top(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
         self.to(encoder.device)
 
-    def forward(self, frozen_states: list[Tensor], texts: list[Marked]) -> Tensor:
-        marks_of = [torch.tensor(text.marks) for text in texts]
-        states, marks, mask = (
-            pad_sequence(rows, batch_first=True).to(self.mark)
-            for rows in (frozen_states, marks_of, [torch.ones_like(row) for row in marks_of])
-        )
+    def padded(self, frozen_states: list[Tensor], texts: list[Marked]) -> Given:
+        marks = [torch.tensor(text.marks) for text in texts]
+        parts = frozen_states, marks, [torch.ones_like(row) for row in marks]
+        return Given(*(pad_sequence(rows, batch_first=True).to(self.mark) for rows in parts))
+
+    def forward(self, given: Given) -> Tensor:
+        states, marks, mask = given
         states = _through(self.layers, self.dropout(states + marks[..., None] * self.mark), mask)
         means = [(states * among[..., None]).sum(1) / among.sum(1, keepdim=True) for among in (mask, marks)]
         scores: Tensor = self.dropout(torch.cat(means, 1)) @ self.weights + self.biases

@@ -13,7 +13,7 @@ from classify.networks.sessions import batches, threads
 from classify.training.kinds import Workshop
 from classify.tuned.blending import Blend
 from classify.tuned.marking import Marked
-from classify.tuned.network import Encoder, Top, array
+from classify.tuned.network import Encoder, Given, Top, array
 
 BATCH = 16
 ROUNDS, PATIENCE = 6, 2
@@ -24,6 +24,8 @@ WARM_UP = 0.08
 RATE_BY_WIDTH = 1.2e-4 * 384
 # For the head and the mark, which start from nothing.
 FRESH_RATE = 2e-3
+# How far each text's states are moved against its label, as a share of one state's length.
+ADVERSARY_REACH = 0.03
 # The running average of the weights remembers about this share of the steps so far, and is updated every few.
 MEMORY, AVERAGE_EVERY = 0.25, 8
 
@@ -57,8 +59,8 @@ class Tuning:
             for number in numbers.tolist():
                 self._report(number, len(steps))
                 rows = steps[number]
-                scores = self.top([states[row] for row in rows], [texts[row] for row in rows])
-                self._learn(scores, y[rows], (number + 1) / (len(steps) + 1))
+                given = self.top.padded([states[row] for row in rows], [texts[row] for row in rows])
+                self._learn(given, y[rows], (number + 1) / (len(steps) + 1))
                 if (number + 1) % AVERAGE_EVERY == 0 or number == numbers[-1]:
                     self._average(min(AVERAGE_EVERY / (MEMORY * (number + 1)), 1))
             self.losses.append(self._loss(states, texts, y, np.flatnonzero(is_held_out)))
@@ -72,13 +74,22 @@ class Tuning:
         if self.workshop:
             self.workshop.report(done, total)
 
-    def _learn(self, scores: Tensor, y: np.ndarray, share_done: float) -> None:
+    def _learn(self, given: Given, y: np.ndarray, share_done: float) -> None:
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate * min(share_done / WARM_UP, (1 - share_done) / (1 - WARM_UP))
-        nn.functional.cross_entropy(scores, torch.as_tensor(y, dtype=torch.long, device=scores.device)).backward()
+        labels = torch.as_tensor(y, dtype=torch.long, device=self.encoder.device)
+        nn.functional.cross_entropy(self.top(self._made_harder(given, labels)), labels).backward()
         nn.utils.clip_grad_norm_(self.top.parameters(), 1.0)
         self.optimiser.step()
         self.optimiser.zero_grad()
+
+    def _made_harder(self, given: Given, labels: Tensor) -> Given:
+        """Adversarial training (Miyato, Dai and Goodfellow, 2017), which keeps the network from learning by heart."""
+        states = given.states.clone().requires_grad_()
+        loss = nn.functional.cross_entropy(self.top(given._replace(states=states)), labels)
+        [slope] = torch.autograd.grad(loss, states)
+        direction = nn.functional.normalize(slope.flatten(1)).view_as(slope)
+        return given._replace(states=given.states + ADVERSARY_REACH * given.states.norm(dim=2).mean() * direction)
 
     @torch.no_grad()
     def _average(self, share: float) -> None:
@@ -88,8 +99,8 @@ class Tuning:
     def _loss(self, states: list[Tensor], texts: Sequence[Marked], y: np.ndarray, rows: np.ndarray) -> float:
         """After calibration, since a network grows too sure of itself well before it stops improving."""
         parts = [rows[places] for places, _ in batches([texts[row].ids for row in rows], None)]
-        given = (([states[row] for row in part], [texts[row] for row in part]) for part in parts)
-        scores, truth = np.concatenate([array(self.average(*each)) for each in given]), y[np.concatenate(parts)]
+        given = (self.top.padded([states[row] for row in part], [texts[row] for row in part]) for part in parts)
+        scores, truth = np.concatenate([array(self.average(each)) for each in given]), y[np.concatenate(parts)]
         return Blend.fit([scores], truth, [1.0]).loss([scores], truth)
 
     def _networks(self) -> nn.Module:

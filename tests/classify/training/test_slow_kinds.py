@@ -15,12 +15,12 @@ from tests.classify.training.studies import command, rows
 
 @pytest.fixture
 def fits(monkeypatch):
-    """For each fit: its number of labels, the checkpoint that it found, and the unlabelled texts on offer."""
+    """For each fit: its number of labels and the checkpoint that it found."""
     seen = []
 
     class Slow(PaperModel):
         def fit(self, examples, y, groups, workshop):
-            seen.append((len(y), workshop.load(), [each.parse.text for each in workshop.unlabelled(9)]))
+            seen.append((len(y), workshop.load()))
             workshop.save(b"half")
             workshop.report(1, 2)
             return super().fit(examples, y, groups)
@@ -31,10 +31,9 @@ def fits(monkeypatch):
 
 
 def test_a_restart_repeats_no_finished_fold_and_resumes_the_last(project, ingest, fits):
-    ingest(rows() + (unlabelled := rows(1, start=30, label=None)))
+    ingest(rows() + rows(1, start=30, label=None))
     resume(stop_job(project, "classify.training.train.train", Interrupted, "Training the final model", kind="slow"))
-    assert [fit[:2] for fit in fits] == [(15, None), (15, None), (30, None), (30, b"half")]
-    assert fits[0][2] == [unlabelled[0]["text"]]
+    assert fits == [(15, None), (15, None), (30, None), (30, b"half")]
     assert "by 2-fold" in methods(model := project.models.get()) and "too slow" in why_no_curve(model)
     assert not list(files_under(project_path(project.pk, "training")))
     assert command("predict", project.name)["items"] == 31

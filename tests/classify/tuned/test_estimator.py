@@ -98,8 +98,23 @@ def test_onnx_runtime_agrees_with_pytorch(encoder, family):
         weight += 0.1 * torch.randn_like(weight)
     top.mark *= 10
     texts = [Marked([2, *range(n, 17), 3], [0, 1, n % 2, *[0] * (16 - n)]) for n in range(4, 16)]
-    expected = array(top(loaded.frozen_states(texts, lambda: None), texts))
+    expected = array(top(top.padded(loaded.frozen_states(texts, lambda: None), texts)))
     assert abs(loaded.served(top).scores(texts) - expected).max() < np.ptp(expected, axis=0).max() / 8
+
+
+def test_the_adversary_makes_each_text_harder(encoder):
+    import torch
+
+    from classify.tuned.network import Encoder
+    from classify.tuned.tuning import Tuning
+
+    torch.manual_seed(0)
+    tuning, labels = Tuning(loaded := Encoder(encoder), 1, 0, None), torch.arange(12) % 3
+    (top := tuning.top.eval()).weights.data.normal_(0, 0.1)
+    texts = [Marked([2, *range(n, 17), 3], [0, 1, *[0] * (17 - n)]) for n in range(4, 16)]
+    given = top.padded(loaded.frozen_states(texts, lambda: None), texts)
+    before, after = (top(each).softmax(1)[range(12), labels] for each in (given, tuning._made_harder(given, labels)))
+    assert (after < before).all()
 
 
 def test_an_encoder_that_cannot_be_tuned_is_refused_with_the_cause(encoder, labelled):
