@@ -1,28 +1,66 @@
-"""Active learning: choose the items that a model is most torn on, each unlike those chosen before it."""
+"""Active learning: of the items that a model is most torn on, choose those that stand for most of the others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-# The cosine of two texts' words from which they are near-duplicates, and what likeness costs below that.
-SAME, VARIETY = 0.7, 0.5
+# The cosine of two texts' words from which they are near-duplicates.
+SAME = 0.7
 VARYING = re.compile(r"https?://\S+|@\w+|\d+")
+CANDIDATES, TOPICS = 1500, 100
+
+TextVectors = Callable[[Sequence[str]], np.ndarray]
 
 
-def choose(probabilities: np.ndarray, texts: Sequence[str], size: int) -> list[int]:
-    """At most `size` rows, the most useful first. There are fewer only if all the others are near-duplicates."""
-    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+def choose(
+    probabilities: np.ndarray, texts: Sequence[str], size: int, text_vectors: TextVectors | None = None
+) -> list[int]:
+    """At most `size` rows, the most useful first. There are fewer only if all the others are near-duplicates.
+
+    Without `text_vectors`, texts are alike by their words.
+    """
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.preprocessing import StandardScaler, normalize
 
     second, first = np.sort(probabilities, axis=1)[:, -2:].T
-    counts = HashingVectorizer(preprocessor=_plain, token_pattern=r"\w+|[^\w\s]", alternate_sign=False, norm=None)
-    vectors = TfidfTransformer(sublinear_tf=True).fit_transform(counts.transform(texts))
-    by_word, doubt, likeness = vectors.T.tocsr(), 1 - (first - second), np.zeros(len(texts))
+    doubt = (1 - (first - second)).astype(np.float32)
+    words = TfidfVectorizer(preprocessor=_plain, token_pattern=r"\w+|[^\w\s]", sublinear_tf=True).fit_transform(texts)
+    rows = _distinct(words, np.argsort(-doubt, kind="stable"), max(CANDIDATES, size))
+    vectors = text_vectors([texts[row] for row in rows]) if text_vectors else _topics(words)[rows]
+    vectors = normalize(StandardScaler().fit_transform(vectors))
+    likeness = np.maximum(vectors @ vectors.T, 0).astype(np.float32) ** 2
+    return [rows[place] for place in _covering(likeness, doubt[rows], size)]
+
+
+def _distinct(words: Any, order: np.ndarray, most: int) -> list[int]:
+    by_word, is_near = words.T.tocsr(), np.zeros(len(order), bool)
+    kept: list[int] = []
+    for row in order.tolist():
+        if not is_near[row] and len(kept) < most:
+            kept.append(row)
+            cosines = words[row] @ by_word
+            is_near[cosines.indices[cosines.data >= SAME]] = True
+    return kept
+
+
+def _topics(words: Any) -> np.ndarray:
+    from sklearn.utils.extmath import randomized_svd
+
+    texts, strengths, _ = randomized_svd(words, TOPICS, random_state=0)
+    return texts * strengths
+
+
+def _covering(likeness: np.ndarray, doubt: np.ndarray, size: int) -> list[int]:
+    """Each choice adds most to how well the doubtful items are stood for, and is doubtful itself."""
+    covered = np.zeros_like(doubt)
     chosen: list[int] = []
-    while len(chosen) < size and (likeness < SAME).any():
-        chosen.append(row := int(np.where(likeness < SAME, doubt - VARIETY * likeness, -np.inf).argmax()))
-        likeness = np.maximum(likeness, (vectors[[row]] @ by_word).toarray()[0])
-        likeness[row] = 1
+    for _ in range(min(size, len(doubt))):
+        gains = np.maximum(likeness - covered, 0) @ doubt * doubt**2
+        gains[chosen] = -1
+        chosen.append(int(gains.argmax()))
+        covered = np.maximum(covered, likeness[chosen[-1]])
     return chosen
 
 

@@ -12,7 +12,7 @@ from annotate.labelling.batches import batch_of_items
 from annotate.models import Batch, Project, Tweet
 from classify.active.choosing import choose
 from classify.models import Model
-from classify.training.predicting import probabilities
+from classify.training.predicting import estimator_for, probabilities
 from jobs import running
 from jobs.errors import UserError
 from jobs.models import Job
@@ -53,7 +53,8 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
         for ids in chunks(rows[:, 1].tolist()):
             texts.update(Tweet.objects.filter(pk__in=ids).values_list("pk", "text"))
         progress.report(TITLE)
-        chosen = rows[choose(found, [texts.get(pk, "") for pk in rows[:, 1].tolist()], size), 0].tolist()
+        in_order = [texts.get(pk, "") for pk in rows[:, 1].tolist()]
+        chosen = rows[choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None)), 0].tolist()
         batch = _store(project, chosen, f"Picked by {model}", progress)
     return {"batch": batch.pk, "items": batch.entries.count()}
 

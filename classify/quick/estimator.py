@@ -78,6 +78,12 @@ class QuickModel(ClassifierMixin, BaseEstimator):
     def encode(self, examples: Sequence[Example]) -> list[bytes]:
         return reading.encode(self._loaded(), examples)
 
+    def text_vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """Near one another for texts that mean much the same."""
+        words = [text.split()[: reading.TOKENS] or ["."] for text in texts]
+        parts = np.split(self._loaded().word_vectors(words), np.cumsum([len(each) for each in words])[:-1])
+        return np.array([part.mean(axis=0) for part in parts])
+
     def featurise(self, examples: Examples) -> Features:
         if isinstance(examples, Features):
             return examples

@@ -20,17 +20,25 @@ def test_doubtful_items_come_first_and_near_duplicates_never():
     assert choose(np.array([SURE, TORN, TORN, TORN]), texts, 4) == [1, 3, 0]
 
 
-def test_of_items_as_doubtful_the_least_alike_is_next():
-    texts = ["my flight was late again", "my flight was late but the crew were kind to us", "who made this menu", ""]
-    assert choose(np.array([TORN, TORN, TORN, SURE]), texts, 2) == [0, 2]
+def test_each_cluster_of_doubtful_items_gets_one_and_the_largest_first():
+    meanings = {"late": 0, "delayed": 0, "tardy": 0, "menu": 1, "meal": 1, "seat": 2}
+    texts = sorted(meanings)
+    chosen = choose(np.array([TORN] * 6), texts, 3, lambda some: np.eye(3)[[meanings[text] for text in some]])
+    assert [meanings[texts[row]] for row in chosen] == [0, 1, 2]
 
 
-def test_one_click_makes_a_batch_that_trains_and_never_scores(project, ingest, owner, client_of):
+@pytest.mark.parametrize("texts", [[""], ["@ana 12", "@bo 13"], ["one"], ["one", "two"]])
+def test_few_or_empty_texts_still_give_a_choice(texts):
+    assert choose(np.array([TORN] * len(texts)), texts, 1) in ([0], [1])
+
+
+@pytest.mark.parametrize("kind", ["paper", "quick"])
+def test_one_click_makes_a_batch_that_trains_and_never_scores(project, ingest, owner, client_of, kind):
     ingest(rows(), "random")
     texts = ["Zorp, wonderful or dreadful?", "Someone mentioned Zorp at lunch", "I adore Zorp"]
     copies = [f"RT @ana: {texts[0]}", rows(1)[0]["text"]]
     ingest([{"id": f"u{at}", "text": text, "target": "Zorp"} for at, text in enumerate(texts + copies)])
-    command("train", project.name, "--model", "paper")
+    command("train", project.name, "--model", kind)
     client, address = client_of(owner), f"/p/study/models/{project.models.get().pk}/pick/"
     assert client.post(address, {"size": 0}).status_code == 400
     client.post(address)
