@@ -85,5 +85,9 @@ class Visitor:
             response = self._connection.getresponse()
             return response.status, response.read()
         except BaseException:
-            self._connection.close()
+            self.disconnect()
             raise
+
+    def disconnect(self) -> None:
+        """Call after a long wait, since the server drops a connection that is idle."""
+        self._connection.close()

@@ -28,6 +28,7 @@ from towards.api.tokens import make_token
 
 CHECKPOINT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 NEW_TWEETS = 1000
+JSON = {"Content-Type": "application/json"}
 
 
 class Caller:
@@ -45,11 +46,10 @@ class Caller:
 
     def __call__(self, name: str, body: Path | dict[str, Any] | None = None, query: Any = (), **ids: Any) -> Any:
         method, route = self.operations[name]
-        path = f"{route.format(slug=self.project.slug, **ids)}?{urlencode(query)}"
+        path = f"{route.format_map({'slug': self.project.slug} | ids)}?{urlencode(query)}"
         if method == "GET":
             return self.visitor.request(path, headers=self.headers)
-        as_json = orjson.dumps(body or {}), {"Content-Type": "application/json"}
-        content, headers = file_upload(body) if isinstance(body, Path) else as_json
+        content, headers = file_upload(body) if isinstance(body, Path) else (orjson.dumps(body or {}), JSON)
         self.untimed.discard(name)
         return orjson.loads(self._timed(name, path, content, headers | self.headers, method) or b"null")
 
@@ -67,6 +67,7 @@ class Caller:
         if errors := [error for _, error in self._jobs()[before:] if error]:
             raise SystemExit(f"{title}: {errors[0]}")
         if peak:
+            self.visitor.disconnect()
             self.results.append(Result(f"{title}, its job", time.perf_counter() - start, "s"))
             self.results.append(Result(f"{title}, peak memory of all processes", peak, "MB"))
         return reply
@@ -135,7 +136,8 @@ def _models(call: Caller) -> None:
     call("start_run")
     (file := call.folder / "model.zip").write_bytes(call("download_model", model_id=first))
     call("upload_model", file)
-    call("add_checkpoint", {"checkpoint": CHECKPOINT})
+    # With no labels, since scoring it takes as long as the checkpoint does to read them.
+    call("add_checkpoint", {"checkpoint": CHECKPOINT}, slug="another")
     call("compare_models")
     call("delete_model", model_id=first)
 
