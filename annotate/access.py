@@ -28,11 +28,12 @@ class MemberRequest(HttpRequest):
 
 def membership_of(user: User, slug: str) -> Membership:
     """To outsiders the project does not exist."""
-    for project in _projects(slug):
-        for membership in _memberships(project.pk, user.pk):
-            membership.project = project
-            return membership
-    raise Http404
+    projects = _projects(slug)
+    if not projects or not (memberships := _memberships(projects[0].pk, user.pk)):
+        raise Http404
+    membership = memberships[0]
+    membership.project = projects[0]
+    return membership
 
 
 def require_role(membership: Membership, needed: Role) -> None:

@@ -59,8 +59,7 @@ class CorpusFilter(forms.Form):
         return tweets.filter(pk__in=self.project.items.filter(on_items).values("tweet_id"))
 
     def page(self, query: QueryDict, size: int = PAGE_SIZE) -> Page[Tweet]:
-        first_key = self.project.tweets.order_by("pk").values_list("pk", flat=True).first()
-        return page_nearby(self.tweets, query, first_key or 0, size)
+        return page_nearby(self.tweets, query, _first_key(self.project.tweets.all()), size)
 
     def items(self, keys: Keys = ALL_KEYS) -> QuerySet[Item]:
         """Right only for items with these `keys`."""
@@ -74,8 +73,8 @@ class CorpusFilter(forms.Form):
         return items.filter(self._on_tweets("tweet__", tweet_keys), self._on_items())
 
     def page_of_items(self, query: QueryDict, size: int) -> Page[Item]:
-        first_key = self.project.items.order_by("pk").values_list("pk", flat=True).first()
-        return page_nearby(lambda keys: self.items(keys).select_related("tweet", "target"), query, first_key or 0, size)
+        first_key = _first_key(self.project.items.all())
+        return page_nearby(lambda keys: self.items(keys).select_related("tweet", "target"), query, first_key, size)
 
     def _on_tweets(self, path: str, keys: Keys = ALL_KEYS) -> Q:
         exact = {path + field: self.chosen[field] for field in ("author", "source") if field in self.chosen}
@@ -84,3 +83,7 @@ class CorpusFilter(forms.Form):
     def _on_items(self) -> Q:
         on_target = Q(target_id=self.chosen["target"]) if "target" in self.chosen else Q()
         return on_target & LABEL_STATES[self.chosen["label"]][1] if "label" in self.chosen else on_target
+
+
+def _first_key(rows: QuerySet[Any]) -> int:
+    return rows.order_by("pk").values_list("pk", flat=True).first() or 0
