@@ -57,7 +57,7 @@ def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> N
     with transaction.atomic(savepoint=False):
         _lock_item(project, item_id)
         current = Judgment.objects.filter(item_id=item_id, annotator=annotator).current()
-        if current.update(is_current=False, is_blind=False):
+        if current.update(is_current=False, is_blind=False, is_withdrawn=True):
             answers_changed(project, [item_id])
 
 

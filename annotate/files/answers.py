@@ -44,6 +44,8 @@ class Judgments:
             ):
                 self.history.add((by_pk[item_id], who, label))
                 self.standing[by_pk[item_id], who].append((pk, is_blind))
+        # These have answers, and a reviewer has seen a model's: a new one may be a correction that the model prompted.
+        self.reviewed = {item for item, _ in self.standing if item.model_shown}
         self.new: list[tuple[KnownItem, int, str]] = []
         self.labelled: dict[KnownItem, None] = {}
 
@@ -56,7 +58,7 @@ class Judgments:
 
     def write(self) -> None:
         replaced = [
-            (False, is_blind and item.is_reviewed, pk)
+            (False, is_blind and item in self.reviewed, pk)
             for (item, who), earlier in self.standing.items()
             if who in item.answers
             for pk, is_blind in earlier
@@ -65,7 +67,7 @@ class Judgments:
         origin, rows = (self.source.project_id, self.source.pk), []
         for item, who, label in self.new:
             is_current = item.answers[who] == label
-            rows.append((*origin, item.pk, who, label, is_current, is_current and not item.is_reviewed))
+            rows.append((*origin, item.pk, who, label, is_current, is_current and item not in self.reviewed))
         columns = ("project_id", "source_id", "item_id", "annotator_id", "label", "is_current", "is_blind")
         insert_rows(Judgment, columns, rows)
         for pks in chunks(item.pk for item in self.labelled if item.answers and not item.is_new):

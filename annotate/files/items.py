@@ -21,8 +21,7 @@ class KnownItem:
     is_given: bool
     # Only for an item that this chunk adds.
     spans: list[Span] | None = None
-    # It has answers, and a reviewer has seen a model's: a new answer may be a correction that the model prompted.
-    is_reviewed: bool = False
+    model_shown: bool = False
     # The latest label that this chunk adds, by annotator.
     answers: dict[int, str] = field(default_factory=dict)
 
@@ -52,13 +51,11 @@ class Items:
         self.by_name: dict[str, tuple[Target, MentionFinder]] = {}
 
         by_pk = {tweet.pk: tweet for tweet in tweets if tweet.pk}
-        columns = ("tweet_id", "target__key", "pk", "is_given", "model_shown", "answer_count")
+        columns = ("tweet_id", "target__key", "pk", "is_given", "model_shown")
         self.known = {
-            (by_pk[tweet_id], key): KnownItem(pk, is_given, is_reviewed=shown and answers > 0)
+            (by_pk[tweet_id], key): KnownItem(pk, is_given, model_shown=shown)
             for pks in chunks(by_pk)
-            for tweet_id, key, pk, is_given, shown, answers in Item.objects.filter(tweet_id__in=pks).values_list(
-                *columns
-            )
+            for tweet_id, key, pk, is_given, shown in Item.objects.filter(tweet_id__in=pks).values_list(*columns)
         }
         self.now_given: list[int] = []
         self.count = 0

@@ -1,5 +1,7 @@
 """Take an import back."""
 
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -78,16 +80,34 @@ def _withdraw_judgments(source: Import) -> None:
     staying = source.judgments.exclude(item__source=source).values_list("item_id", flat=True).distinct()
     for item_ids in in_turns(chunks(list(staying), 1000)):
         with transaction.atomic():
-            own = source.judgments.filter(item_id__in=item_ids)
-            replaced = set(own.filter(is_current=True).values_list("item_id", "annotator_id"))
-            own.delete()
-            left = Judgment.objects.filter(item_id__in=item_ids).order_by("pk")
-            latest = {(item, who): pk for item, who, pk in left.values_list("item_id", "annotator_id", "pk")}
-            blind = set(left.filter(is_blind=True).values_list("item_id", "annotator_id"))
-            restored = replaced & latest.keys()
-            left.filter(pk__in=[latest[key] for key in restored]).update(is_current=True)
-            left.filter(pk__in=[latest[key] for key in restored - blind], suggestion="").update(is_blind=True)
+            current, blind = _heirs(Judgment.objects.filter(item_id__in=item_ids), source)
+            source.judgments.filter(item_id__in=item_ids).delete()
+            Judgment.objects.filter(pk__in=current).update(is_current=True)
+            Judgment.objects.filter(pk__in=blind).update(is_blind=True)
             refresh_final_labels(source.project, item_ids)
+
+
+def _heirs(judgments: QuerySet[Judgment], source: Import) -> tuple[list[int], list[int]]:
+    """Which of these become current, and which blind, in place of the import's."""
+    current, blind = [], []
+    ordered = judgments.order_by("item_id", "annotator_id", "pk")
+    for _, history in groupby(ordered, attrgetter("item_id", "annotator_id")):
+        earlier: list[Judgment] = []
+        for judgment in history:
+            if judgment.source_id != source.pk:
+                earlier.append(judgment)
+                continue
+            if judgment.is_current:
+                current += earlier[-1:]
+            if judgment.is_blind:
+                blind += _unprompted(earlier)[-1:]
+    return [each.pk for each in current if not each.is_withdrawn], [each.pk for each in blind if not each.is_withdrawn]
+
+
+def _unprompted(history: list[Judgment]) -> list[Judgment]:
+    """Once an annotator has seen a suggestion, only a file can give them a blind answer again."""
+    unseen = len(list(takewhile(lambda each: not each.suggestion, history)))
+    return history[:unseen] + [each for each in history[unseen:] if each.source_id]
 
 
 def _withdraw_marks(source: Import) -> None:

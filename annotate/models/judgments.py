@@ -22,7 +22,7 @@ class JudgmentQuerySet(models.QuerySet["Judgment"]):
 
 
 class Judgment(models.Model):
-    """One annotator's answer on one item. A change is a new row, and only the two flags below are ever updated."""
+    """One annotator's answer on one item. A change is a new row, and only the flags below are ever updated."""
 
     class Purpose(models.TextChoices):
         LABEL = "label"
@@ -47,6 +47,7 @@ class Judgment(models.Model):
     is_blind = models.BooleanField(
         db_default=True, default=True, help_text="The annotator's latest answer from before any model's was shown"
     )
+    is_withdrawn = models.BooleanField(db_default=False, default=False, help_text="Taken back, not replaced")
 
     objects = JudgmentQuerySet.as_manager()
 

@@ -3,7 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
+from django.db import connection, transaction
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from annotate import turns
 from annotate.corpus.filters import CorpusFilter
@@ -11,6 +13,7 @@ from annotate.files import erasing
 from annotate.files.starting import start_import
 from annotate.files.undoing import obstacle, undo_import
 from annotate.files.uploads import store_upload
+from annotate.judgments import note_model_shown, withdraw_judgment
 from annotate.labelling.guidelines import add_example
 from annotate.models import Project
 from jobs import running
@@ -46,6 +49,36 @@ def test_undoing_restores_what_was_there(project, ingest, exported):
     undo(project.imports.latest("pk"))
     assert everything() == before
     assert (project.imports.count(), project.batches.count()) == (2, 0)
+
+
+@given(st.lists(st.sampled_from(["answer", "accept a suggestion", "withdraw", "see the model", "import"]), max_size=5))
+@example(["answer", "withdraw"])
+@example(["answer", "accept a suggestion"])
+@example(["see the model", "answer"])
+@example(["answer", "see the model", "answer", "withdraw"])
+@example(["accept a suggestion", "import"])
+def test_undoing_leaves_each_answer_as_it_was_whatever_its_history(project, owner, ingest, history):
+    def everything():
+        return list(project.judgments.order_by("pk").values()), list(project.items.values())
+
+    with transaction.atomic():
+        ingest("id,text,target\n1,Zorp is fine,Zorp\n")
+        item, ana = project.items.get(), project.annotators.create(name="ana", user=owner)
+        steps = {
+            "answer": lambda: answer(item, "ana", "neutral"),
+            "accept a suggestion": lambda: answer(item, "ana", "neutral", suggestion="neutral"),
+            "withdraw": lambda: withdraw_judgment(project, item.pk, ana),
+            "see the model": lambda: note_model_shown([item.pk]),
+            "import": lambda: ingest("id,target,annotator,label\n1,Zorp,ana,negative\n"),
+        }
+        for step in history:
+            steps[step]()
+        before = everything()
+        ingest("id,target,annotator,label\n1,Zorp,ana,positive\n")
+        assert project.items.get().final_label == "positive"
+        undo(project.imports.latest("pk"))
+        assert everything() == before
+        transaction.set_rollback(True)
 
 
 def test_no_undo_once_someone_has_labelled(project, ingest):
