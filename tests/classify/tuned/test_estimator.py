@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass, replace
 from itertools import permutations, product
 from pathlib import Path
@@ -14,6 +16,7 @@ from classify.tuned.estimator import TunedModel
 from classify.tuned.marking import Marked
 from jobs.errors import Interrupted
 from tests.classify.networks.tiny import BAD, BERT, GOOD, example
+from tests.processes import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +74,13 @@ def test_a_restart_goes_on_from_the_last_round_to_the_same_model(encoder, labell
     whole = TunedModel(encoder=encoder).fit(*labelled)
     assert again.first == 8 and resumed.network_.encoder == whole.network_.encoder
     assert (resumed.predict_proba(labelled[0]) == whole.predict_proba(labelled[0])).all()
+
+
+def test_both_hold_on_a_simulated_gpu(encoder):
+    chosen = "learns_from_the_marks or a_restart_goes_on"
+    command = [sys.executable, "-m", "pytest", "-p", "tests.classify.tuned.accelerator", __file__, "-k", chosen]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert " 2 passed" in output and "_fused_adamw_" in output, output
 
 
 def test_it_stops_early_and_keeps_the_best_round(encoder, labelled, monkeypatch):
