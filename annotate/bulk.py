@@ -5,7 +5,8 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import CASCADE, Model
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -20,6 +21,11 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     iterator = iter(values)
     while chunk := list(islice(iterator, size)):
         yield chunk
+
+
+def listed(values: Sequence[Any]) -> RawSQL:
+    """For `__in`. It spares the ORM's look at each value, which takes longer than the query."""
+    return RawSQL(", ".join(["%s"] * len(values)), values)
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -59,3 +65,23 @@ def insert_and_number(model: type[Model], columns: Sequence[str], rows: Sequence
         insert_rows(model, columns, rows)
         last = cursor.execute("SELECT last_insert_rowid()").fetchone()[0]
         return range(last - len(rows) + 1, last + 1)
+
+
+def delete_rows(model: type[Model], pks: Sequence[int]) -> None:
+    """Delete a chunk of rows and all that depends on them. Django would first load each one that has dependents."""
+    if not pks:
+        return
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        for relation in _relations_to(model):
+            dependents = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": listed(pks)})
+            if _relations_to(relation.related_model):
+                for some in chunks(list(dependents.values_list("pk", flat=True))):
+                    delete_rows(relation.related_model, some)
+            else:
+                dependents.delete()
+        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE id IN ({listed(pks).sql})", pks)
+
+
+def _relations_to(model: type[Model]) -> list[Any]:
+    """Those that cascade. The database refuses to delete a row that any other still points to."""
+    return [each for each in model._meta.get_fields(include_hidden=True) if getattr(each, "on_delete", None) is CASCADE]

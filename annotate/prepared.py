@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
 
+from annotate.bulk import listed
 from annotate.models.lookups import is_too_large
 
 Row = TypeVar("Row")
@@ -30,7 +30,7 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
     @lru_cache
     def statement(sizes: tuple[int, ...]) -> tuple[QuerySet[Any, Row], str, tuple[Any, ...]]:
         places = map(_Place, count())
-        query = build(*(RawSQL(", ".join(["%s"] * size), [next(places) for _ in range(size)]) for size in sizes))
+        query = build(*(listed([next(places) for _ in range(size)]) for size in sizes))
         return query, *query.query.sql_with_params()
 
     @wraps(build)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from annotate.bulk import chunks, insert_rows, update_rows
+from annotate.bulk import chunks, delete_rows, insert_rows, listed, update_rows
 from annotate.corpus.totals import refresh_totals
 from annotate.files.erasing import erased
 from annotate.mentions import MentionFinder, name_key
@@ -145,11 +145,12 @@ def remove_target(progress: Progress, *, project_id: int, target_id: int) -> dic
 
 def _delete_unlabelled(target: Target, items: QuerySet[Item]) -> None:
     # An answer takes its item's lock too, so none can come between the check and the deletion.
-    _refuse_if_labelled(target, list(items.select_for_update().values_list("pk", flat=True)))
-    items.delete()
+    for pks in chunks(list(items.select_for_update().values_list("pk", flat=True))):
+        _refuse_if_labelled(target, pks)
+        delete_rows(Item, pks)
 
 
 def _refuse_if_labelled(target: Target, item_ids: list[int] | None = None) -> None:
-    among = Q(item__target=target) if item_ids is None else Q(item__in=item_ids)
+    among = Q(item__target=target) if item_ids is None else Q(item__in=listed(item_ids))
     if Judgment.objects.filter(among).exists() or Decision.objects.filter(among).exists():
         raise UserError(f"{target.name} has labels, so it cannot be deleted.")

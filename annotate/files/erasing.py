@@ -6,11 +6,10 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q
 from django.dispatch import Signal
 
-from annotate.bulk import chunks
+from annotate.bulk import chunks, delete_rows, listed
 from annotate.corpus.totals import refresh_totals
 from annotate.labelling.guidelines import erase_examples
 from annotate.models import Project, RejectedRow
@@ -69,7 +68,6 @@ def delete_corpus_rows(project: Project, tweet_ids: list[int], item_ids: Iterabl
         for pks in in_turns(chunks(all_pks, CHUNK)):
             with suppress(Cancelled):
                 progress.report("Deleting", done, len(tweet_ids) + len(item_ids))
-            with transaction.atomic():
-                rows.filter(pk__in=pks).delete()
+            delete_rows(rows.model, list(rows.filter(pk__in=listed(pks)).values_list("pk", flat=True)))
             done += len(pks)
     erased.send(Project, project=project, tweet_ids=tweet_ids)

@@ -5,9 +5,8 @@ from typing import Any
 
 import orjson
 from django.db import connection
-from django.db.models.expressions import RawSQL
 
-from annotate.bulk import chunks, insert_and_number, update_rows
+from annotate.bulk import chunks, insert_and_number, listed, update_rows
 from annotate.corpus.search import index_tweets
 from annotate.files.groups import is_retweet, own_key
 from annotate.files.receipt import Receipt
@@ -31,11 +30,6 @@ class Known:
     record: Record | None = None
 
 
-def _listed(post_ids: list[str]) -> RawSQL:
-    """Spares the ORM's look at each value, which takes longer than the query."""
-    return RawSQL(", ".join(["%s"] * len(post_ids)), post_ids)
-
-
 class Tweets:
     def __init__(self, source: Import, records: list[Record], receipt: Receipt) -> None:
         self.source, self.receipt = source, receipt
@@ -47,7 +41,7 @@ class Tweets:
         self.known = {
             row[0]: Known(*row[1:])
             for post_ids in chunks(wanted)
-            for row in self.stored.filter(post_id__in=_listed(post_ids)).values_list(*columns)
+            for row in self.stored.filter(post_id__in=listed(post_ids)).values_list(*columns)
         }
         earlier = {known.source_id for known in self.known.values()} - {None, source.pk}
         receipt.builds_on = sorted({*receipt.builds_on, *filter(None, earlier)})

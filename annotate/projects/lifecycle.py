@@ -9,8 +9,8 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.text import slugify
 
-from annotate.bulk import chunks
-from annotate.models import Project, Role
+from annotate.bulk import chunks, delete_rows
+from annotate.models import Project, Role, Tweet
 from annotate.storage import delete_folder, project_path
 from annotate.turns import in_turns
 from jobs import running
@@ -84,7 +84,7 @@ def purge(progress: Progress, *, project_id: int) -> dict[str, Any]:
     if project := Project.objects.filter(pk=project_id).first():
         for chunk in in_turns(chunks(list(project.tweets.values_list("pk", flat=True)), 1000)):
             progress.report("Deleting tweets")
-            project.tweets.filter(pk__in=chunk).delete()
+            delete_rows(Tweet, chunk)
         project.delete()
     delete_folder(project_path(project_id))
     Job.objects.filter(project_id=project_id).exclude(pk=progress.job.pk).delete()
