@@ -30,11 +30,14 @@ logger = logging.getLogger(__name__)
 def start(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
     """Queue a job for a worker. The same job asked for twice, as by a double click, is queued once."""
     with transaction.atomic():
-        alike = Job.objects.unfinished().filter(project_id=project_id, function=path_of(work), cancel_requested=False)
-        for job in alike:
-            if job.arguments == arguments:
-                return job
+        if alike := _alike(work, project_id, arguments):
+            return alike[0]
         return start_anew(work, project_id, title, next_url=next_url, **arguments)
+
+
+def _alike(work: Work, project_id: int, arguments: dict[str, Any]) -> list[Job]:
+    jobs = Job.objects.unfinished().filter(project_id=project_id, function=path_of(work), cancel_requested=False)
+    return [job for job in jobs if job.arguments == arguments]
 
 
 def start_anew(work: Work, project_id: int, title: str, /, *, next_url: str = "", **arguments: Any) -> Job:
@@ -58,9 +61,14 @@ def run_here(work: Work, project_id: int, title: str, /, **arguments: Any) -> di
     )
     try:
         with progress_bar() as display:
-            return execute(job, display)
+            result = execute(job, display)
     except (Cancelled, Interrupted) as stop:
         raise UserError(f"“{title}” was cancelled, or taken over by a worker.") from stop
+    # The same command may have been killed before, and the next worker would do its work a second time.
+    for killed in _alike(work, project_id, arguments):
+        if killed.is_silent:
+            _finish(killed, Job.State.CANCELLED)
+    return result
 
 
 def path_of(work: Callable[..., Any] | str) -> str:
@@ -88,29 +96,29 @@ def claim(job_id: int) -> Job | None:
 
 def execute(job: Job, display: Display | None = None, *, in_worker: bool = False) -> dict[str, Any]:
     progress = Progress(job, display, in_worker=in_worker)
-
-    @transaction.atomic
-    def finish(state: Job.State, **outcome: Any) -> None:
-        if progress.own_row().update(state=state, finished_at=timezone.now(), **outcome):
-            job.chunks.all().delete()
-
     try:
         with progress.heartbeat():
             result: dict[str, Any] = import_string(job.function)(progress, **job.arguments)
-        finish(Job.State.DONE, result=result, error="")
+        _finish(job, Job.State.DONE, result=result, error="")
         return result
     except Interrupted:
         progress.own_row().update(state=Job.State.QUEUED)
         raise
     except (Cancelled, KeyboardInterrupt):
-        finish(Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
+        _finish(job, Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
         raise
     except Exception as error:
         if progress.waits_out(error):
             progress.own_row().set_back(explain(error))
         else:
-            finish(Job.State.FAILED, error=explain(error))
+            _finish(job, Job.State.FAILED, error=explain(error))
         raise
+
+
+@transaction.atomic
+def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
+    if Job.objects.held_by(job).update(state=state, finished_at=timezone.now(), **outcome):
+        job.chunks.all().delete()
 
 
 def cancel(job: Job) -> None:

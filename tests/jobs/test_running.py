@@ -31,6 +31,14 @@ def test_a_command_gets_the_error_and_the_row_keeps_it(project):
     assert list(Job.objects.values_list("state", "error")) == [("failed", "There is nothing to do.")]
 
 
+def test_a_command_that_was_killed_and_run_again_is_not_done_a_second_time(project):
+    for number, silent_for in ((1, 60), (2, 60), (1, 0)):
+        job = running.claim(running.start_anew(samples.add, project.pk, "Sum", numbers=[number]).pk)
+        Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - timedelta(seconds=silent_for))
+    running.run_here(samples.add, project.pk, "Sum", numbers=[1])
+    assert [job.state for job in Job.objects.order_by("pk")] == ["cancelled", "running", "running", "done"]
+
+
 def test_an_attempt_that_lost_its_job_writes_nothing(project, tmp_path):
     job = running.start(samples.write_ten_targets, project.pk, "Ten", project_id=project.pk, gate=str(tmp_path))
     stalled = running.claim(job.pk)
