@@ -6,6 +6,7 @@ import os
 import sys
 
 from jobs.process import GC_THRESHOLD
+from towards import __version__
 
 COMMANDS = (
     *("serve", "ingest", "agreement", "train", "predict", "shares", "export"),
@@ -14,10 +15,13 @@ COMMANDS = (
 # Commands that must see the database as it is.
 LEAVE_DATABASE_ALONE = {"help", "version", "check", "makemigrations", "showmigrations", "sqlmigrate", "restore"}
 # A worker that `serve` supervises must outlast an outage, and its server has migrated already.
-NO_MIGRATION = {"-h", "--help", "--version", "--supervised"}
+NO_MIGRATION = {"-h", "--help", "--supervised"}
 
 
 def main() -> None:
+    if "--version" in sys.argv:  # Django would give its own.
+        print(__version__)
+        return
     gc.set_threshold(GC_THRESHOLD)
     os.environ["DJANGO_SETTINGS_MODULE"] = "towards.settings"
     import django

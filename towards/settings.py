@@ -7,9 +7,11 @@ from typing import Any
 
 import dj_database_url
 
+from towards import __version__
 from towards.data_folder import data_folder, stored_secret
 from towards.logs import shorten
 
+VERSION = __version__
 DATA_FOLDER = data_folder()
 _package = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.

@@ -43,3 +43,8 @@ def test_a_command_that_needs_no_model_imports_none(tmp_path, monkeypatch):
         [sys.executable, "-c", WITHOUT_MODELS, json.dumps(commands)], cwd=ROOT, capture_output=True, check=True
     )
     assert not MODELS.intersection(json.loads(result.stdout.splitlines()[-1]))
+
+
+def test_the_version_is_ours_and_has_its_changes_listed(tmp_path):
+    version = run_towards(tmp_path, "--version").stdout
+    assert f"## {version}" in (ROOT / "CHANGELOG.md").read_text()

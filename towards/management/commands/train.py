@@ -5,6 +5,7 @@ from typing import Any
 from annotate.commands import ReportingCommand
 from annotate.projects.lifecycle import get_project
 from classify.models import CHECKPOINT, Model
+from classify.networks.hub import located
 from classify.training import train
 from classify.training.describing import with_interval
 from classify.training.kinds import DEFAULT_KIND, KINDS
@@ -36,6 +37,7 @@ class Command(ReportingCommand):
         lexicon = store_lexicon(project, Path(path), str(path)) if path else ""
         kind = options["model"] or (CHECKPOINT if options["checkpoint"] else DEFAULT_KIND)
         settings = {name: options[name] for name in ("encoder", "checkpoint", "classes") if options[name]}
+        settings |= {name: located(settings[name]) for name in settings.keys() - {"classes"}}
         takes = {"encoder"} if kind != CHECKPOINT else {"checkpoint", "classes"}
         if extra := settings.keys() - (set() if kind in (WORDS, "paper") else takes):
             raise UserError(f"--{min(extra)} does not go with --model {kind}.")
