@@ -57,7 +57,8 @@ def repeat(data: TrainingData, features: Any, texts: np.ndarray, text_vectors: T
     labelled = pool[:SIZE]
     while len(labelled) < PICKED:
         free = pool[~np.isin(data.groups[pool], data.groups[labelled])]
-        chosen = choose(fitted(labelled).predict_proba(features[free]), texts[free].tolist(), SIZE, text_vectors)
+        found = fitted(labelled).predict_proba(features[free])
+        chosen = choose(found, texts[free].tolist(), SIZE, text_vectors, texts[labelled].tolist())
         labelled = np.concatenate([labelled, free[chosen]])
     models = map(fitted, (labelled, pool[:PICKED], pool[:RANDOM]))
     return [float(macro_f1(confusion(y[is_held_out], model.predict(held_out)))) for model in models]

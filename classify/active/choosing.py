@@ -15,19 +15,25 @@ TextVectors = Callable[[Sequence[str]], np.ndarray]
 
 
 def choose(
-    probabilities: np.ndarray, texts: Sequence[str], size: int, text_vectors: TextVectors | None = None
+    probabilities: np.ndarray,
+    texts: Sequence[str],
+    size: int,
+    text_vectors: TextVectors | None = None,
+    taken: Sequence[str] = (),
 ) -> list[int]:
     """At most `size` rows, the most useful first. There are fewer only if all the others are near-duplicates.
 
-    Without `text_vectors`, texts are alike by their words.
+    `taken` are the texts that have labels or wait for them. Without `text_vectors`, texts are alike by their words.
     """
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.preprocessing import StandardScaler, normalize
 
     second, first = np.sort(probabilities, axis=1)[:, -2:].T
     doubt = (1 - (first - second)).astype(np.float32)
-    words = TfidfVectorizer(preprocessor=_plain, token_pattern=r"\w+|[^\w\s]", sublinear_tf=True).fit_transform(texts)
-    rows = _distinct(words, np.argsort(-doubt, kind="stable"), max(CANDIDATES, size))
+    reader = TfidfVectorizer(preprocessor=_plain, token_pattern=r"\w+|[^\w\s]", sublinear_tf=True)
+    words = reader.fit_transform([*texts, *taken])
+    if not (rows := _distinct(words, np.argsort(-doubt, kind="stable"), max(CANDIDATES, size))):
+        return []
     vectors = text_vectors([texts[row] for row in rows]) if text_vectors else _topics(words)[rows]
     vectors = normalize(StandardScaler().fit_transform(vectors))
     likeness = np.maximum(vectors @ vectors.T, 0).astype(np.float32) ** 2
@@ -35,13 +41,15 @@ def choose(
 
 
 def _distinct(words: Any, order: np.ndarray, most: int) -> list[int]:
-    by_word, is_near = words.T.tocsr(), np.zeros(len(order), bool)
+    """The rows of `words` that lie beyond those in `order` are taken."""
+    by_word, is_near = words.T.tocsr(), np.zeros(words.shape[0], bool)
     kept: list[int] = []
     for row in order.tolist():
         if not is_near[row] and len(kept) < most:
-            kept.append(row)
             cosines = words[row] @ by_word
-            is_near[cosines.indices[cosines.data >= SAME]] = True
+            is_near[near := cosines.indices[cosines.data >= SAME]] = True
+            if (near < len(order)).all():
+                kept.append(row)
     return kept
 
 

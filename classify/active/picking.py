@@ -22,6 +22,7 @@ TITLE = "Picking items to label"
 SIZE, LARGEST = 100, 1000
 # A larger project offers this many, which the model reads in a minute or two.
 POOL = 20_000
+NOTHING_LEFT = "Every tweet, or a near-duplicate of it, has an answer or is in a batch, so there is nothing to pick."
 
 
 def start_picking(model: Model, size: int) -> Job:
@@ -37,16 +38,17 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
         raise UserError("The model has been deleted. Choose another, or train one.")
     if not (batch := project.batches.filter(pk=progress.checkpoint.get("batch", 0)).first()):
         progress.report(TITLE)
-        taken = project.items.filter(Q(answer_count__gt=0) | Q(entries__isnull=False)).values("tweet__group_key")
+        taken = project.items.filter(Q(answer_count__gt=0) | Q(entries__isnull=False))
         # Group keys are hashes, so the lowest are a fair sample, and much the same one next time.
-        free = project.items.exclude(tweet__group_key__in=taken).order_by("tweet__group_key", "tweet__is_retweet", "pk")
+        free = project.items.exclude(tweet__group_key__in=taken.values("tweet__group_key"))
+        free = free.order_by("tweet__group_key", "tweet__is_retweet", "pk")
         pool: dict[tuple[int, int], tuple[int, int, int]] = {}
         for group, *row in free.values_list("tweet__group_key", "pk", "tweet_id", "target_id").iterator():
             if len(pool) == POOL:
                 break
             pool.setdefault((group, row[2]), (row[0], row[1], row[2]))
         if not pool:
-            raise UserError("Every tweet has an answer or is in a batch already, so there is nothing to pick.")
+            raise UserError(NOTHING_LEFT)
         rows = np.array(list(pool.values()))
         found = probabilities(model, rows[:, 1:], progress=progress, stage="Asking the model")
         texts: dict[int, str] = {}
@@ -54,8 +56,12 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
             texts.update(Tweet.objects.filter(pk__in=ids).values_list("pk", "text"))
         progress.report(TITLE)
         in_order = [texts.get(pk, "") for pk in rows[:, 1].tolist()]
-        chosen = rows[choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None)), 0].tolist()
-        batch = _store(project, chosen, f"Picked by {model}", progress)
+        taken_texts = list(taken.order_by("-pk").values_list("tweet__text", flat=True)[:POOL])
+        if not (
+            chosen := choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None), taken_texts)
+        ):
+            raise UserError(NOTHING_LEFT)
+        batch = _store(project, rows[chosen, 0].tolist(), f"Picked by {model}", progress)
     return {"batch": batch.pk, "items": batch.entries.count()}
 
 
