@@ -8,8 +8,10 @@ from tempfile import TemporaryDirectory
 from django.contrib.auth.models import User
 from django.db import connection, models, transaction
 
+from annotate.bulk import update_rows
 from annotate.corpus.search import rebuild_index
 from annotate.corpus.totals import refresh_totals
+from annotate.files.groups import own_key
 from annotate.judgments import record_judgment
 from annotate.labelling.batches import draw_random
 from annotate.labels import SENTIMENTS
@@ -62,6 +64,7 @@ class Grower:
         with transaction.atomic():
             for number in range(self.copies, copies):
                 self._copy_all(number * self.step)
+                self._tell_apart(number)
         rebuild_index()
         refresh_totals(project)
         last = project.items.latest("pk").pk
@@ -86,9 +89,15 @@ class Grower:
             self._copy(table, shift)
         self._copy(Change, shift, outcome=f"'{Change.Outcome.UNLABELLED}'")
 
+    def _tell_apart(self, number: int) -> None:
+        """With their originals' texts, the copies would be duplicates that the next import has to join."""
+        originals = self.project.tweets.filter(pk__lte=self.step).values_list("pk", "text")
+        copies = {pk + number * self.step: f"{text} {number}" for pk, text in originals}
+        update_rows(Tweet, ["text", "group_key"], [(text, own_key(text, ""), pk) for pk, text in copies.items()])
+
     def _copy(self, table: type[models.Model], shift: int, **changed: str) -> None:
         columns = [str(field.column) for field in table._meta.concrete_fields]
-        changed |= {column: f"{column} + {shift}" for column in ("id", "tweet_id", "item_id", "group_key")}
+        changed |= {column: f"{column} + {shift}" for column in ("id", "tweet_id", "item_id")}
         values, name = ", ".join(changed.get(column, column) for column in columns), table._meta.db_table
         originals = f"SELECT {values} FROM {name} WHERE {table._meta.pk.column} <= {self.step}"
         with connection.cursor() as cursor:
