@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from classify.networks.hub import NetworkError, config_of, digest, fetch, reported_as
+from classify.networks.hub import NetworkError, config_of, digest, fetch, located, reported_as
 from classify.networks.sessions import Session
 
 SETTING = "TOWARDS_ENCODER"
@@ -24,7 +24,7 @@ END_OF_LAYER = re.compile(r"/layer\.(\d+)/(?:output/LayerNorm|output_layer_norm)
 
 def chosen(default: str = "") -> str:
     """A name on the Hugging Face Hub, or a folder."""
-    return os.environ.get(SETTING) or default or DEFAULT
+    return located(os.environ.get(SETTING, "")) or default or DEFAULT
 
 
 @lru_cache(maxsize=3)

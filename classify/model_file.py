@@ -31,15 +31,25 @@ class LoadedModel(NamedTuple):
     estimator: Estimator
     about: dict[str, Any]
 
-    def predict(self, texts: str | Sequence[str], target: str, aliases: Sequence[str] = ()) -> list[Answer]:
+    def predict(self, texts: str | Sequence[str], target: str, aliases: str | Sequence[str] = ()) -> list[Answer]:
         """What each text says about the target."""
-        finder, texts = MentionFinder([target, *aliases]), [texts] if isinstance(texts, str) else list(texts)
+        if not isinstance(target, str) or not target.strip():
+            raise UserError("The target must be one name, such as “Vista”.")
+        finder, texts = MentionFinder([target, *_strings(aliases, "aliases")]), _strings(texts, "texts")
         # Never in a pool, whose processes would each run a script that lacks `if __name__ == "__main__"`.
         size = WORTH_A_POOL - 1
         parses = [parsed for at in range(0, len(texts), size) for parsed in parse(texts[at : at + size])]
         examples = [Example(parsed, target, finder.find(parsed.text)) for parsed in parses]
         found = self.estimator.predict_proba(examples).tolist() if examples else []
         return [Answer(SENTIMENTS[row.index(max(row))], *row) for row in found]
+
+
+def _strings(given: str | Sequence[str], name: str) -> list[str]:
+    values = [given] if isinstance(given, str) else list(given)
+    for place, value in enumerate(values):
+        if not isinstance(value, str):  # A table's empty cell comes as NaN.
+            raise UserError(f"{name}[{place}] is {value!r:.40}, which is not text.")
+    return values
 
 
 def load_model(path: str | PathLike[str]) -> LoadedModel:

@@ -5,8 +5,9 @@ from typing import Any
 from annotate.models import Project
 from classify.models import Model
 from classify.results.stored import count_run
-from classify.training import runs
+from classify.training import comparing, runs
 from classify.training.borrowing import borrow
+from classify.training.training_data import training_data
 from classify.words.finding import find
 from graph.lending import lend_bearings
 from graph.relaxation.relations import LEARNED
@@ -32,6 +33,8 @@ def classify(progress: Progress, *, project_id: int, model_id: int, method: str 
             relaxed = relax_run(text, item_ids, probabilities, method, progress)
             made.append(runs.derive(text, item_ids, relaxed, progress))
         runs.publish(*made)
+    if model != given:
+        comparing.refresh(project, training_data(project))
     count_run(None, run_id=made[-1].pk)  # Or the first visit to Results would wait for it.
     words = given.project.word_models.visible().first() or project.word_models.visible().first()
     found = find(progress, project_id=project_id, model_id=words.pk) if words else {}

@@ -13,7 +13,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from annotate.labels import NEGATIVE, POSITIVE, SENTIMENTS
 from classify.checkpoint import network
 from classify.checkpoint.classes import CONTRADICTION, ENTAILMENT, meanings
-from classify.evaluation.calibration import FEWEST_TO_SCALE
 from classify.jiang.evidence import Evidence
 from classify.jiang.examples import Example, encodings
 from classify.networks.attribution import by_removal
@@ -25,11 +24,15 @@ Examples = Iterable[Example] | np.ndarray
 
 
 class CheckpointModel(ClassifierMixin, BaseEstimator):
-    """`checkpoint` is a Hub name or a folder. `classes` names its outputs, where it does not."""
+    """`checkpoint` is a Hub name or a folder. `classes` names its outputs, where it does not.
 
-    def __init__(self, checkpoint: str = "", classes: str = "") -> None:
+    Whether it is `calibrated` is a setting, so that every fold's estimator does as the final one does.
+    """
+
+    def __init__(self, checkpoint: str = "", classes: str = "", calibrated: bool = False) -> None:
         self.checkpoint = checkpoint
         self.classes = classes
+        self.calibrated = calibrated
 
     def encoding_key(self) -> str:
         if not self.checkpoint:
@@ -66,7 +69,7 @@ class CheckpointModel(ClassifierMixin, BaseEstimator):
     def fit(self, examples: Examples, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         scores, self.key_ = self.featurise(examples), self.encoding_key()
         self.matrix_, self.shifts_ = np.eye(len(SENTIMENTS)), np.zeros(len(SENTIMENTS))
-        if len(scores) >= FEWEST_TO_SCALE:
+        if self.calibrated:
             self.matrix_, self.shifts_ = fit_scaling(scores, np.asarray(y))
         return self
 

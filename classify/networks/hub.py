@@ -16,6 +16,12 @@ class NetworkError(UserError):
     """A pretrained network cannot be had, or cannot be run. The message says why."""
 
 
+def located(typed: str) -> str:
+    """A folder's full path, which holds wherever a worker or a later command runs. A name on the Hub stays as it is."""
+    path = os.path.expanduser(typed)  # noqa: PTH111 - unlike Path's, it takes any text that a user may type
+    return str(Path(path).absolute()) if os.path.isdir(path) else typed  # noqa: PTH112
+
+
 def fetch(source: str, *names: str) -> Path:
     """The first of the named files that the source has."""
     if os.path.isdir(source):  # noqa: PTH112 - unlike Path's, it takes any text that a user may type
@@ -53,6 +59,7 @@ def reported_as(problem: str) -> Iterator[None]:
 
 def _downloaded(source: str, names: tuple[str, ...]) -> list[Path]:
     from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
 
     try:
         # A model's weights fit one revision of its network, so a copy that is here is never updated.
@@ -61,6 +68,10 @@ def _downloaded(source: str, names: tuple[str, ...]) -> list[Path]:
             return cached
         listed = list_repo_files(source)
         return [Path(hf_hub_download(source, name)) for name in [name for name in names if name in listed][:1]]
+    except HFValidationError as error:
+        raise NetworkError(
+            f"{source} is neither a folder that exists nor a name on the Hugging Face Hub, which reads “owner/model”."
+        ) from error
     except Exception as error:  # the Hub's errors and its HTTP client's share no base class
         raise NetworkError(
             f"{source} is not a folder, and could not be downloaded from the Hugging Face Hub ({type(error).__name__})."

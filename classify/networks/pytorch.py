@@ -3,9 +3,11 @@
 import sys
 from importlib.util import find_spec
 
+LIBRARIES = ("torch", "transformers")
+
 
 def what_is_missing() -> str:
     """One sentence, or nothing if it is installed. Imports neither library."""
-    if find_spec("torch") and find_spec("transformers"):
+    if all(map(find_spec, LIBRARIES)):
         return ""
     return f"This needs PyTorch. Add it with “{sys.executable} -m pip install torch transformers”, and restart Towards."

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, Self
@@ -66,8 +67,10 @@ class QuickModel(ClassifierMixin, BaseEstimator):
     def _loaded(self) -> encoders.Encoder:
         digest, installed = getattr(self, "digest_", ""), encoders.chosen(self.encoder)
         # An installation that is offline keeps the same encoder in a folder of its own.
-        is_installed = digest and encoders.load(installed, DEPTH, True).digest == digest
-        loaded = encoders.load(installed if is_installed else self.encoder, DEPTH, True)
+        with suppress(NetworkError):
+            if digest and (loaded := encoders.load(installed, DEPTH, True)).digest == digest:
+                return loaded
+        loaded = encoders.load(self.encoder, DEPTH, True)
         if digest not in ("", loaded.digest):
             raise NetworkError(f"{self.encoder} is not the encoder that this model learned with. Train a model again.")
         return loaded

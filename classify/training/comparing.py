@@ -16,6 +16,7 @@ from classify.models import Model
 from classify.training.held_out import arrays_of
 from classify.training.predicting import probabilities
 from classify.training.training_data import TrainingData, training_data
+from jobs.errors import UserError
 from jobs.progress import Progress
 
 TITLE = "Comparing the models"
@@ -28,6 +29,7 @@ class Standings:
     basis: str
     best: Model | None
     is_complete: bool
+    failures: list[tuple[Model, str]]  # Those that could not be asked, and why.
 
 
 def standings(project: Project, models: list[Model], data: TrainingData) -> Standings:
@@ -37,7 +39,8 @@ def standings(project: Project, models: list[Model], data: TrainingData) -> Stan
     best = next((model for model in models if str(model.pk) == kept.get("best")), None)
     is_current = kept.get("key") == data.scoring_fingerprint and all(row for _, row in rows) and best is not None
     items, basis = (kept["items"], Model.Basis(kept["basis"]).label) if kept["models"] else (0, "")
-    return Standings(rows, items, basis, best, is_current or not data.basis)
+    failures = [(model, why) for model in models if (why := kept.get("failures", {}).get(str(model.pk)))]
+    return Standings(rows, items, basis, best, is_current or not data.basis, failures)
 
 
 def compare_models(progress: Progress, *, project_id: int) -> dict[str, Any]:
@@ -52,12 +55,17 @@ def refresh(project: Project, data: TrainingData, progress: Progress | None = No
         default_storage.delete(_path(project))
         return 0
     truth, groups, weights = data.scoring[scored], data.groups[scored], data.weights[scored]
-    kept, rows = _read(project), {}
+    kept, rows, failures = _read(project), {}, {}
     known = kept["models"] if kept.get("key") == data.scoring_fingerprint else {}
     for model in project.models.visible():
         if row := known.get(str(model.pk)):
             rows[str(model.pk)] = row
-        elif (found := _answers(model, data, progress)) is not None:
+            continue
+        try:
+            found = _answers(model, data, progress)
+        except UserError as error:  # Such as an encoder that has gone, which is no reason to leave the others unscored.
+            found, failures[str(model.pk)] = None, str(error)
+        if found is not None:
             scores = score(truth, found.argmax(axis=1), groups, weights)
             rows[str(model.pk)] = {
                 "accuracy": scores["accuracy"],
@@ -71,7 +79,7 @@ def refresh(project: Project, data: TrainingData, progress: Progress | None = No
             first, second = (np.array(list(each["answers"]), int) for each in (rows[best], row))
             row["gap"] = None if pk == best else compare(truth, first, second, groups, weights)["macro_f1"]
     about = {"key": data.scoring_fingerprint, "items": len(truth), "basis": data.basis, "best": best}
-    write_bytes(_path(project), orjson.dumps(about | {"models": rows}))
+    write_bytes(_path(project), orjson.dumps(about | {"models": rows, "failures": failures}))
     return len(rows)
 
 

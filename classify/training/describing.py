@@ -41,7 +41,9 @@ def _making(model: Model) -> str:
     origin = f" of the project “{model.borrowed_from}”" if model.borrowed_from else ""
     if not KINDS[model.kind].learns:
         calibrated = f"calibrated on {card['trained_on']:,} labelled items{origin}"
-        return f" ({settings['checkpoint']}), {calibrated if card['trained_on'] >= FEWEST_TO_SCALE else 'as published'}"
+        # A card of version 0.1.0 does not say.
+        is_calibrated = settings.get("calibrated", card["trained_on"] >= FEWEST_TO_SCALE)
+        return f" ({settings['checkpoint']}), {calibrated if is_calibrated else 'as published'}"
     encoder = f"the encoder {settings['encoder']} and " if "encoder" in settings else ""
     return (
         f", with {encoder}the {card['lexicon']} lexicon, "

@@ -35,7 +35,19 @@ class TrainForm(LexiconAndSeedForm):
         help_text="A name on the Hugging Face Hub, or a folder on the server. "
         f"For other languages than English, try {encoder.MULTILINGUAL}.",
     )
-    field_order = ["kind", "encoder"]
+    keep_lexicon = forms.BooleanField(required=False, initial=True, label="Keep the lexicon that was uploaded before")
+    field_order = ["kind", "encoder", "keep_lexicon"]
+
+    def __init__(self, *given: Any, last: dict[str, Any]) -> None:
+        """It opens with the `last` training's arguments, so that “Train again” does."""
+        super().__init__(*given)
+        self.initial = {"kind": last.get("kind"), "seed": last.get("seed", 0), **(last.get("settings") or {})}
+        self.last_lexicon = last.get("lexicon", "")
+        if not self.last_lexicon:
+            del self.fields["keep_lexicon"]
+
+    def has_own_settings(self) -> bool:
+        return bool(self.initial["seed"] or self.initial.get("encoder") or self.last_lexicon)
 
     def kinds(self) -> list[dict[str, Any]]:
         chosen = self["kind"].value() or DEFAULT_KIND
@@ -47,7 +59,8 @@ class TrainForm(LexiconAndSeedForm):
 
     def start(self, project: Project) -> None:
         given = self.cleaned_data
-        start_training(project, given["kind"] or DEFAULT_KIND, given["seed"] or 0, given["encoder"], given["lexicon"])
+        lexicon = given["lexicon"] or (self.last_lexicon if given.get("keep_lexicon") else "")
+        start_training(project, given["kind"] or DEFAULT_KIND, given["seed"] or 0, given["encoder"], lexicon)
 
 
 class CheckpointForm(forms.Form):

@@ -73,6 +73,7 @@ class Kind:
     folds: Callable[[int], int] = lambda labels: FOLDS  # From 2 to FOLDS.
     # The kind that answers for training items, where no score or share rests on those answers.
     stand_in: str = ""
+    libraries: tuple[str, ...] = ()  # Its card gives the versions of these too, where they are installed.
     learns: bool = True  # If not, it needs no labels, and its constructor takes its own settings alone.
 
     def load_class(self) -> Any:
@@ -95,6 +96,7 @@ KINDS = {
         # Each fold is one more network to train, so there are fewer as the labels grow.
         folds=lambda labels: min(max(TUNED_LABELS // max(labels, 1), 2), FOLDS),
         stand_in="quick",
+        libraries=pytorch.LIBRARIES,
     ),
     "paper": Kind(
         "The linear model of Jiang et al. (2011). The fastest and the least accurate. It needs no encoder.",
@@ -107,6 +109,7 @@ KINDS = {
         "a ready-made transformer that was given each text with its target",
         "classify.checkpoint.estimator:CheckpointModel",
         learns=False,
+        libraries=pytorch.LIBRARIES,
     ),
 }
 DEFAULT_KIND = "quick"

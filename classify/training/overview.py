@@ -9,9 +9,10 @@ from annotate.models import Project
 from classify.models import CHECKPOINT, Model, Run
 from classify.training.comparing import Standings, standings
 from classify.training.predicting import language_warning
-from classify.training.train import OFFER_OF_PAPER
+from classify.training.train import OFFER_OF_PAPER, train
 from classify.training.training_data import training_data
 from jobs.models import Job, JobQuerySet
+from jobs.running import path_of
 
 TRAIN, CLASSIFY, REVIEW = "train", "classify", "review"
 
@@ -62,6 +63,12 @@ def model_jobs(project: Project) -> JobQuerySet:
     """Training and classifying. The second belongs to the app above, which is known here only by its name."""
     ours = Q(function__startswith="classify.training.") | Q(function__startswith="graph.")
     return Job.objects.filter(ours, project_id=project.pk).exclude(function__startswith="classify.training.publishing.")
+
+
+def last_training(project: Project) -> dict[str, Any]:
+    """What was asked for, whether or not it succeeded."""
+    jobs = Job.objects.filter(project_id=project.pk, function=path_of(train)).exclude(arguments__kind=CHECKPOINT)
+    return dict(jobs.order_by("pk").values_list("arguments", flat=True).last() or {})
 
 
 def overview(project: Project) -> Overview:

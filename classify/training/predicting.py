@@ -119,4 +119,4 @@ def language_warning(project: Project) -> str:
     if not (count := other_language_count(project)):
         return ""
     subject = "1 item is" if count == 1 else f"{count:,} items are"
-    return f"{subject} known not to be in {LANGUAGE}. Other languages need a model with a multilingual encoder."
+    return f"{subject} known not to be in {LANGUAGE}. Only a multilingual encoder reads other languages well."

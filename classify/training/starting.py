@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotate.models import Project
 from classify.models import CHECKPOINT, Model
+from classify.networks.hub import located
 from classify.training import comparing, publishing, train, transfer
 from classify.training.lexicons import store_uploaded_lexicon
 from classify.training.overview import model_jobs
@@ -16,16 +17,15 @@ from jobs.models import Job
 LONGEST_NAME = 500
 
 
-def start_training(
-    project: Project, kind: str, seed: int, encoder: str = "", lexicon: UploadedFile | None = None
-) -> Job:
+def start_training(project: Project, kind: str, seed: int, encoder: str = "", lexicon: UploadedFile | str = "") -> Job:
+    """`lexicon` is a new file, or the key of a stored one."""
     train.trainable_data(project, kind)
-    key = store_uploaded_lexicon(project, lexicon) if lexicon else ""
+    key = lexicon if isinstance(lexicon, str) else store_uploaded_lexicon(project, lexicon)
     arguments: dict[str, Any] = {
         "project_id": project.pk,
         "kind": kind,
         "seed": seed,
-        "settings": {"encoder": encoder},
+        "settings": {"encoder": located(encoder)},
         "lexicon": key,
     }
     return running.start(train.train, project.pk, train.TITLE, **arguments)
@@ -35,7 +35,7 @@ def start_checkpoint(project: Project, checkpoint: str, classes: str = "") -> Jo
     arguments: dict[str, Any] = {
         "project_id": project.pk,
         "kind": CHECKPOINT,
-        "settings": {"checkpoint": checkpoint, "classes": classes},
+        "settings": {"checkpoint": located(checkpoint), "classes": classes},
     }
     return running.start(train.train, project.pk, transfer.TITLE, **arguments)
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Generator
 from contextlib import closing
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import Any, NamedTuple
 
+from django.conf import settings as django_settings
 from django.db.models import Min
 
 from annotate.bulk import chunks
@@ -30,6 +31,7 @@ from jobs.progress import Progress
 
 TITLE = "Training a model"
 OFFER_OF_PAPER = "Or train the paper model, which needs no encoder (--model paper)."
+LIBRARIES = ("scikit-learn", "spacy", "onnxruntime")
 LARGEST_SEED = 2**32 - 1
 # How many different tweets are searched for the nouns that go with each target.
 TWEETS_FOR_TERMS = 30_000
@@ -76,7 +78,9 @@ def train(
             terms = _terms(project, data, progress)
             for estimator in estimators.values():
                 estimator.set_params(terms=terms, lexicon=words, seed=seed)
-        card |= _card(project, estimators[kind])
+        else:
+            estimators[kind].set_params(calibrated=data.can_calibrate)
+        card |= _card(project, kind, estimators[kind])
         model = Model.objects.create(project=project, kind=kind, seed=seed, card=card, job_id=progress.job.pk)
         folds = data.folds(seed, plan["folds"])
         stored.save_groups(model, data.groups, folds)
@@ -154,14 +158,15 @@ def _corpus(
             yield from ((parsed[row.text], targets[row.tweet_id]) for row in batch if row.tweet_id in sample)
 
 
-def _card(project: Project, estimator: Estimator) -> dict[str, Any]:
+def _card(project: Project, kind: str, estimator: Estimator) -> dict[str, Any]:
     parser = pipeline.chosen().rstrip("/").rpartition("/")[2] or f"{pipeline.NAME} {pipeline.VERSION}"
-    settings = estimator.get_params()
+    settings, libraries = estimator.get_params(), (*LIBRARIES, *KINDS[kind].libraries)
     return {
         "other_language": other_language_count(project),
         "settings": {
             name: value for name, value in settings.items() if isinstance(value, int | float | str) and value != ""
         },
-        "versions": {name: version(name) for name in ("scikit-learn", "spacy", "onnxruntime")}
+        "versions": {"Towards": django_settings.VERSION}
+        | {name: found.version for name in libraries for found in distributions(name=name)}
         | {"pipeline": parser, "parses": parses.version()},
     }

@@ -10,6 +10,7 @@ import numpy as np
 from annotate.labels import CODES, NAMES, SENTIMENTS
 from annotate.models import BatchItem, Project
 from annotate.sampling import sampled_labels
+from classify.evaluation.calibration import FEWEST_TO_SCALE
 from classify.evaluation.folds import FOLDS, grouped_folds
 from classify.models import HeldOut, Model
 
@@ -37,6 +38,10 @@ class TrainingData:
     @property
     def is_trained_on(self) -> np.ndarray:
         return ~self.is_test & (self.training != NO_LABEL)
+
+    @property
+    def can_calibrate(self) -> bool:
+        return int(self.is_trained_on.sum()) >= FEWEST_TO_SCALE and not self.what_is_missing()
 
     def folds(self, seed: int, count: int = FOLDS) -> np.ndarray:
         folds, inside = np.full(len(self.groups), HeldOut.TEST), ~self.is_test

@@ -1,5 +1,8 @@
 """The Models page, and each model's own."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
@@ -12,22 +15,21 @@ from annotate.models import Project, Role
 from classify.training import starting, transfer
 from classify.training.describing import methods
 from classify.training.forms import CheckpointForm, TrainForm, UploadForm
-from classify.training.overview import overview
+from classify.training.overview import last_training, overview
 from classify.training.predicting import language_warning
 from jobs.errors import UserError
-
-FORMS: dict[str, type[TrainForm | CheckpointForm | UploadForm]] = {
-    "train": TrainForm,
-    "checkpoint": CheckpointForm,
-    "upload": UploadForm,
-}
 
 
 @for_members(Role.ADJUDICATOR, to_change=Role.OWNER)
 def models(request: MemberRequest, project: Project, posted: str = "train") -> HttpResponse:
-    forms = {name: form() for name, form in FORMS.items()}
+    makers: dict[str, Callable[..., TrainForm | CheckpointForm | UploadForm]] = {
+        "train": partial(TrainForm, last=last_training(project)),
+        "checkpoint": CheckpointForm,
+        "upload": UploadForm,
+    }
+    forms = {name: make() for name, make in makers.items()}
     if request.method == "POST":
-        forms[posted] = form = FORMS[posted](request.POST, request.FILES)
+        forms[posted] = form = makers[posted](request.POST, request.FILES)
         if form.is_valid():
             try:
                 form.start(project)

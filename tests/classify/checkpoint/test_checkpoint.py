@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from annotate.labels import SENTIMENTS
 from classify.checkpoint.classes import meanings
 from classify.checkpoint.estimator import CheckpointModel
 from classify.errors.learning_curve import why_no_curve
+from classify.training.describing import methods
+from classify.training.stored import folds_of, load_estimator
 from jobs.errors import UserError
 from tests.building import run_queued_jobs
 from tests.classify.networks import tiny
@@ -87,6 +90,39 @@ def test_the_projects_labels_score_and_calibrate_a_checkpoint(project, ingest, t
     assert why_no_curve(project.models.get())
     with pytest.raises(CommandError, match="does not go with --model paper"):
         command("train", project.name, "--model", "paper", "--checkpoint", "x")
+
+
+@pytest.mark.parametrize(
+    ("labelled", "is_calibrated"), [(rows(49), False), (rows(51), True), (rows(70, labels=["negative"]), False)]
+)
+def test_every_fold_is_calibrated_or_none(project, ingest, tmp_path, labelled, is_calibrated):
+    ingest(labelled)
+    command("train", project.name, "--checkpoint", tiny.sentiment_checkpoint_in(tmp_path / "theirs"))
+    model = project.models.get()
+    assert {load_estimator(model, fold).shifts_.any() for fold in folds_of(model)} == {is_calibrated}
+    assert ("as published" in methods(model)) != is_calibrated
+
+
+def test_a_checkpoint_is_added_again_once_there_are_labels(project, ingest, tmp_path, owner, client_of, monkeypatch):
+    tiny.sentiment_checkpoint_in(folder := tmp_path / "theirs", names=())
+    monkeypatch.chdir(tmp_path)
+    command("train", project.name, "--checkpoint", "./theirs", "--classes", classes := "positive,negative,neutral")
+    monkeypatch.chdir(folder)
+    assert "Add it again" not in client_of(owner).get("/p/study/models/").text
+    ingest(rows(60))
+    page = client_of(owner).get("/p/study/models/").text
+    offered = dict(re.findall(r'type="hidden" name="(checkpoint|classes)" value="(.*?)"', page))
+    assert "Add it again" in page and offered == {"checkpoint": str(folder), "classes": classes}
+    client_of(owner).post("/p/study/models/checkpoint/", offered)
+    [result] = run_queued_jobs()
+    assert (result["scores"]["items"], result["settings"]["calibrated"]) == (60, True)
+    assert {"Towards", "onnxruntime"} <= result["versions"].keys()
+
+
+@pytest.mark.parametrize("typed", ["./gone", "/no/such/folder", "https://hub.example/owner/model"])
+def test_what_is_neither_a_folder_nor_a_name_is_said_to_be(typed):
+    with pytest.raises(UserError, match="neither a folder that exists nor a name"):
+        said(typed)
 
 
 @pytest.fixture

@@ -96,6 +96,11 @@ def test_a_model_knows_its_encoder_by_its_weights_and_not_its_name(tmp_path, mon
     assert said(QuickModel.from_bytes(stored), ["Zorp is superb"]) == ["positive"]
 
 
+def test_a_model_needs_no_encoder_but_its_own(tmp_path, monkeypatch):
+    monkeypatch.setenv(encoder.SETTING, str(tmp_path / "gone"))
+    assert said(trained(encoder=encoder_in(tmp_path / "mine")), ["Zorp is superb"]) == ["positive"]
+
+
 def test_the_ridge_is_scikit_learns_and_its_scores_are_held_out(monkeypatch):
     monkeypatch.setattr(ridge, "TOLERANCE", 1e-5)
     rng = np.random.default_rng(0)

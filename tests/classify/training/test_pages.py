@@ -59,6 +59,20 @@ def test_a_lexicon_is_uploaded_and_a_double_click_trains_once(project, ingest, o
     assert "with the inquirer.csv lexicon, trained on 30 labelled items (seed 7)" in card
 
 
+def test_training_again_starts_from_the_last_settings(project, ingest, owner, client_of):
+    ingest(rows())
+    client, lexicon = client_of(owner), SimpleUploadedFile("inquirer.csv", b"Entry,Positiv,Negativ\nSUPERB,Positiv,\n")
+    client.post(PAGE, {"lexicon": lexicon, "seed": 7, "kind": "paper", "encoder": "owner/multilingual"})
+    run_queued_jobs()
+    page = client.get(PAGE)
+    shown = {field.name: field.value() for field in page.context["forms"]["train"] if field.value()}
+    assert shown == {"seed": 7, "kind": "paper", "encoder": "owner/multilingual", "keep_lexicon": True}
+    assert '<details class="field" open><summary class="hint">Encoder' in page.text
+    client.post(PAGE, shown)
+    client.post(PAGE, shown | {"keep_lexicon": False})
+    assert [result["lexicon"] for result in run_queued_jobs()] == ["inquirer.csv", "VADER"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [(b"a,b\n1,2", "words.csv is neither"), (b"\xff\xfe\x00", "words.csv"), (b"", "is empty")],

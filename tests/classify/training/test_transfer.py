@@ -9,6 +9,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.storage import files_under, project_path
+from classify.model_file import load_model
+from classify.training import transfer
 from classify.training.held_out import arrays_of
 from jobs.errors import UserError
 from tests.building import run_queued_jobs
@@ -72,3 +74,13 @@ import sys
 print(*(answer.label for answer in answers), "django" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "positive negative False\n"
+
+
+def test_from_python_one_alias_may_stand_alone_and_what_is_no_text_is_named(model):
+    predict = load_model(transfer.download(model)).predict
+    assert predict("I adore #zp", "Zorp", "#zp") == predict(["I adore #zp"], "Zorp", ["#zp"])
+    with pytest.raises(UserError, match=r"texts\[1\] is nan"):
+        predict(["I adore Zorp", float("nan")], "Zorp")
+    for target in (" ", ["Zorp"]):
+        with pytest.raises(UserError, match="must be one name"):
+            predict("I adore Zorp", target)
