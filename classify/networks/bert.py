@@ -16,6 +16,9 @@ WORDS = "embeddings.word_embeddings.weight"
 FUSED = "com.microsoft"
 # One bit is spared, or sums overflow on processors without VNNI.
 LARGEST_WEIGHT, LARGEST_INPUT = 63, 127
+STEP, ZERO = np.float32(1 / LARGEST_INPUT), np.uint8(LARGEST_INPUT + 1)
+# An input that is so many times the others' size, as a few are in RoBERTa, leaves those only two or three bits.
+DWARFING = 25
 
 
 def can_build(config: Mapping[str, Any]) -> bool:
@@ -29,12 +32,14 @@ def network(
     layers: int,
     mark: tuple[int, np.ndarray] | None = None,
     in_8_bits: bool = True,
+    sizes: Mapping[str, np.ndarray] | None = None,
 ) -> ModelProto:
     """From `input_ids` and `attention_mask` to each piece's state after so many layers. Names are Hugging Face's.
 
     `mark` is a layer's number, and a vector that is added before it to the pieces whose `token_type_ids` are 1.
+    `sizes` has the usual size of each input of some linear layers, by their names.
     """
-    graph = _Graph(weights, config["layer_norm_eps"], in_8_bits)
+    graph = _Graph(weights, config["layer_norm_eps"], in_8_bits, sizes or {})
     states = graph.embeddings(FIRST_POSITION[config["model_type"]])
     mask = graph.node("Cast", "attention_mask", to=TensorProto.INT32)
     for number in range(layers):
@@ -60,13 +65,15 @@ def network(
 
 
 class _Graph:
-    def __init__(self, weights: Mapping[str, np.ndarray], epsilon: float, in_8_bits: bool) -> None:
-        self._in_8_bits = in_8_bits
+    def __init__(
+        self, weights: Mapping[str, np.ndarray], epsilon: float, in_8_bits: bool, sizes: Mapping[str, np.ndarray]
+    ) -> None:
+        self._in_8_bits, self._sizes = in_8_bits, sizes
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
         self._weights, self._epsilon, self._names = weights, epsilon, map(str, count())
         self._prefix = next(name for name in weights if name.endswith(WORDS)).removesuffix(WORDS)
-        self._quantised: dict[str, tuple[str, str]] = {}
+        self._quantised: dict[str, tuple[str, str, np.ndarray]] = {}
 
     def node(self, operation: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
@@ -83,22 +90,30 @@ class _Graph:
 
     def dense(self, states: str, name: str) -> str:
         matrix = self._weight(f"{name}.weight").T
-        product = self._rounded_product(states, matrix) if self._in_8_bits else self.node("MatMul", states, matrix)
+        product = (
+            self._rounded_product(states, matrix, name) if self._in_8_bits else self.node("MatMul", states, matrix)
+        )
         return self.node("Add", product, self._weight(f"{name}.bias"))
 
-    def _rounded_product(self, states: str, matrix: np.ndarray) -> str:
-        step, zero = np.float32(1 / LARGEST_INPUT), np.uint8(LARGEST_INPUT + 1)
+    def _rounded(self, states: str, sizes: np.ndarray | None) -> tuple[str, str, np.ndarray]:
+        """The whole numbers, and what they were divided by: a number for each piece, and one for each input."""
+        divisors = np.ones(1, np.float32)
+        if sizes is not None and sizes.max() > DWARFING * np.median(sizes):
+            # Inputs and weights share the unevenness, as in SmoothQuant (Xiao et al., 2023).
+            divisors = np.sqrt(np.maximum(sizes / np.median(sizes), 1), dtype=np.float32)
+            states = self.node("Div", states, divisors)
+        highest, lowest = (self.node(end, states, axes=[-1]) for end in ("ReduceMax", "ReduceMin"))
+        largest = self.node("Max", highest, self.node("Neg", lowest))
+        return self.node("QuantizeLinear", self.node("Div", states, largest), STEP, ZERO), largest, divisors
+
+    def _rounded_product(self, states: str, matrix: np.ndarray, name: str) -> str:
         if states not in self._quantised:
-            highest, lowest = (self.node(end, states, axes=[-1]) for end in ("ReduceMax", "ReduceMin"))
-            largest = self.node("Max", highest, self.node("Neg", lowest))
-            self._quantised[states] = (
-                self.node("QuantizeLinear", self.node("Div", states, largest), step, zero),
-                largest,
-            )
-        whole, largest = self._quantised[states]
+            self._quantised[states] = self._rounded(states, self._sizes.get(name))
+        whole, largest, divisors = self._quantised[states]
+        matrix = matrix * divisors[:, None]
         scales = np.maximum(abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
         rounded = np.rint(matrix / scales).astype(np.int8)
-        product = self.node("MatMulIntegerToFloat", whole, rounded, step, scales, zero, domain=FUSED)
+        product = self.node("MatMulIntegerToFloat", whole, rounded, STEP, scales, ZERO, domain=FUSED)
         return self.node("Mul", product, largest)
 
     def residual(self, inner: str, states: str, name: str) -> str:

@@ -79,7 +79,7 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         texts = self.marker_(examples)
         held_out = grouped_folds(groups, y, max(PARTS, len(y) // MOST_HELD_OUT), self.seed) == 0
         tuning = Tuning(encoder, self.epochs, self.seed, workshop)
-        self.network_ = encoder.served(tuning.run(texts, y, held_out))
+        self.network_ = encoder.served(tuning.run(texts, y, held_out), texts)
 
         paper = PaperModel(self.terms, self.lexicon, seed=self.seed)
         table = paper.featurise(examples)

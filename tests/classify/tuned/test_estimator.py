@@ -92,8 +92,8 @@ def test_it_stops_early_and_keeps_the_best_round(encoder, labelled, monkeypatch)
     assert workshop.last == (13, 20) and model.network_.weights.tolist() == heads[1] != heads[3]
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta"])
-def test_onnx_runtime_agrees_with_pytorch(encoder, family):
+@pytest.mark.parametrize(("family", "outlier"), [("bert", 0), ("roberta", 0), ("roberta", 150)])
+def test_onnx_runtime_agrees_with_pytorch(encoder, family, outlier):
     import torch
     from transformers import AutoConfig, AutoModel
 
@@ -107,9 +107,13 @@ def test_onnx_runtime_agrees_with_pytorch(encoder, family):
     for weight in top.parameters():
         weight += 0.1 * torch.randn_like(weight)
     top.mark *= 10
+    for layer in top.layers:  # One input of each feed-forward layer dwarfs the others, and is then taken out again.
+        layer.attention.output.LayerNorm.bias[0] += outlier
+        layer.intermediate.dense.weight[:, 0] = 0
+        layer.output.dense.bias[0] -= outlier
     texts = [Marked([2, *range(n, 17), 3], [0, 1, n % 2, *[0] * (16 - n)]) for n in range(4, 16)]
     expected = array(top(top.padded(loaded.frozen_states(texts, lambda: None), texts)))
-    assert abs(loaded.served(top).scores(texts) - expected).max() < np.ptp(expected, axis=0).max() / 8
+    assert abs(loaded.served(top, texts).scores(texts) - expected).max() < np.ptp(expected, axis=0).max() / 8
 
 
 def test_the_adversary_makes_each_text_harder(encoder):
