@@ -113,8 +113,6 @@ def score(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike, weights: Ar
     resampled = ResampledMatrices(truth, [predicted], groups, weights)
     commonest = int(weighted.sum(axis=1).argmax())
 
-    present = np.isfinite(f1(weighted))
-
     def of_class(statistic: Statistic, code: int) -> Estimate:
         return resampled.estimate(lambda matrix: statistic(matrix)[..., code])
 
@@ -122,8 +120,7 @@ def score(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike, weights: Ar
         "items": int(counts.sum()),
         "groups": len(np.unique(groups)),
         "accuracy": resampled.estimate(accuracy),
-        # A draw that lacks a rare label is left out, since a mean without that label would flatter the model.
-        "macro_f1": resampled.estimate(lambda matrix: f1(matrix)[..., present].mean(axis=-1)),
+        "macro_f1": resampled.estimate(macro_f1),
         "majority": of_class(_true_shares, commonest),
         "majority_label": SENTIMENTS[commonest],
         "classes": {

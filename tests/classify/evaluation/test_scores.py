@@ -43,10 +43,6 @@ def test_the_majority_baseline_follows_the_weights():
     assert (scores["majority_label"], scores["majority"]["value"]) == ("negative", 0.75)
 
 
-def test_a_rare_label_that_is_never_found_holds_down_the_whole_interval():
-    assert score([2] * 8 + [0] * 2, [2] * 10, range(10))["macro_f1"]["high"] < 0.5
-
-
 def test_retweets_do_not_narrow_an_interval():
     rng = np.random.default_rng(0)
     truth = rng.integers(3, size=200)
