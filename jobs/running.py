@@ -5,7 +5,9 @@ in JSON. It may be called again after a crash, and then finds in `progress.check
 """
 
 import logging
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,7 +20,7 @@ from django.utils.module_loading import import_string
 from jobs.errors import Cancelled, Interrupted, UserError
 from jobs.models import MAX_SETBACKS, Job
 from jobs.outages import BROKER_IS_DOWN, explain
-from jobs.progress import Display, Progress
+from jobs.progress import HEARTBEAT_SECONDS, Display, Progress
 from jobs.terminal import progress_bar
 
 # A dotted path spares the web server from importing what only the worker needs.
@@ -51,6 +53,8 @@ def start_anew(work: Work, project_id: int, title: str, /, *, next_url: str = ""
 
 def run_here(work: Work, project_id: int, title: str, /, **arguments: Any) -> dict[str, Any]:
     """Run a job in this process, with progress on stderr. Returns its result or raises its error."""
+    for earlier in _alike(work, project_id, arguments):
+        clear_away_if_killed(earlier)
     job = Job.objects.create(
         project_id=project_id,
         title=title,
@@ -61,14 +65,20 @@ def run_here(work: Work, project_id: int, title: str, /, **arguments: Any) -> di
     )
     try:
         with progress_bar() as display:
-            result = execute(job, display)
+            return execute(job, display)
     except (Cancelled, Interrupted) as stop:
         raise UserError(f"“{title}” was cancelled, or taken over by a worker.") from stop
-    # The same command may have been killed before, and the next worker would do its work a second time.
-    for killed in _alike(work, project_id, arguments):
-        if killed.is_silent:
-            _finish(killed, Job.State.CANCELLED)
-    return result
+
+
+def clear_away_if_killed(job: Job) -> None:
+    """Before a command does a job's work again: the next worker would otherwise do it a second time."""
+    row = Job.objects.held_by(job).filter(heartbeat_at=job.heartbeat_at)
+    while not job.is_silent and row.exists():
+        time.sleep(HEARTBEAT_SECONDS)
+    if row.update(attempt=F("attempt") + 1, cancel_requested=True, heartbeat_at=timezone.now()):
+        job.refresh_from_db()
+        with suppress(Cancelled):
+            execute(job)
 
 
 def path_of(work: Callable[..., Any] | str) -> str:

@@ -30,6 +30,7 @@ from annotate.readers.survey import Options
 from annotate.turns import in_turns, is_lock_wanted
 from jobs import running
 from jobs.errors import Cancelled, UserError
+from jobs.models import Job
 from jobs.progress import Progress
 
 # Each commit rewrites index pages all over the file, so long chunks are faster. This holds the lock for half a second.
@@ -53,16 +54,20 @@ def import_paths(
         if not path.is_file():
             problem = "is a folder or a pipe, not a file" if path.exists() else "does not exist"
             raise UserError(f"{printable(str(path))} {problem}.")
+    places = [quote(os.fsencode(path.absolute())) for path in files]
+    for job in Job.objects.unfinished().filter(project_id=project.pk, function=running.path_of(import_files)):
+        if not project.imports.filter(pk__in=job.arguments["import_ids"]).exclude(local_path__in=places).exists():
+            running.clear_away_if_killed(job)
     sources = [
         project.imports.create(
             file_name=printable(path.name),
-            local_path=quote(os.fsencode(path.absolute())),
+            local_path=place,
             size=path.stat().st_size,
             options=asdict(options or Options()),
             targets=targets,
             sample=sample,
         )
-        for path in files
+        for path, place in zip(files, places, strict=True)
     ]
     title = f"Importing {', '.join(source.file_name for source in sources)}"[:200]
     return running.run_here(import_files, project.pk, title, import_ids=[source.pk for source in sources])
@@ -70,13 +75,13 @@ def import_paths(
 
 def import_files(progress: Progress, *, import_ids: list[int]) -> dict[str, Any]:
     """A job. After a crash it goes on from the last chunk; after a failure or a cancel it takes everything back."""
+    Import.objects.filter(pk__in=import_ids).update(job_id=progress.job.pk)
     sources = list(Import.objects.filter(pk__in=import_ids).select_related("project").order_by("pk"))
     if not sources:
         raise UserError("The file was removed before its import began.")
     if all(source.state == Import.State.DONE for source in sources):
         return _summary(sources)
     project = sources[0].project
-    Import.objects.filter(pk__in=import_ids).update(job_id=progress.job.pk)
     try:
         if progress.checkpoint.get("abandoned"):
             raise Cancelled

@@ -1,4 +1,6 @@
 from datetime import timedelta
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from django.urls import reverse
@@ -31,10 +33,13 @@ def test_a_command_gets_the_error_and_the_row_keeps_it(project):
     assert list(Job.objects.values_list("state", "error")) == [("failed", "There is nothing to do.")]
 
 
-def test_a_command_that_was_killed_and_run_again_is_not_done_a_second_time(project):
+def test_a_command_that_was_killed_and_run_again_is_not_done_a_second_time(project, monkeypatch):
     for number, silent_for in ((1, 60), (2, 60), (1, 0)):
         job = running.claim(running.start_anew(samples.add, project.pk, "Sum", numbers=[number]).pk)
         Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - timedelta(seconds=silent_for))
+    # The last one is alive, and says so while the command waits.
+    beat = partial(Job.objects.filter(pk=job.pk).update, heartbeat_at=timezone.now() + timedelta(seconds=1))
+    monkeypatch.setattr(running, "time", SimpleNamespace(sleep=lambda _: beat()))
     running.run_here(samples.add, project.pk, "Sum", numbers=[1])
     assert [job.state for job in Job.objects.order_by("pk")] == ["cancelled", "running", "running", "done"]
 
