@@ -78,6 +78,7 @@ class Grower:
             if frame := batch.frame:
                 sizes = {stratum: size // self.copies * copies for stratum, size in frame["sizes"].items()}
                 project.batches.filter(pk=batch.pk).update(frame=frame | {"last_item_id": last, "sizes": sizes})
+                batch.entries.update(chance=models.F("chance") * self.copies / copies)
         count_run(None, run_id=project.runs.visible()[0].pk)
         self.copies = copies
 

@@ -13,7 +13,7 @@ from annotate.bulk import chunks, delete_rows, insert_rows, listed, update_rows
 from annotate.corpus.totals import refresh_totals
 from annotate.files.erasing import erased
 from annotate.mentions import MentionFinder, name_key
-from annotate.models import Decision, Item, Judgment, Project, Target
+from annotate.models import BatchItem, Decision, Item, Judgment, Project, Target
 from annotate.turns import in_turns
 from annotate.words import Span
 from jobs import running
@@ -103,6 +103,8 @@ def _store_mentions(target: Target, found: dict[int, list[Span]]) -> tuple[int, 
     removed, _ = Item.objects.filter(
         pk__in=unmentioned, judgments=None, decisions=None, entries=None, gold=None
     ).delete()
+    # Those that a sample keeps no longer stand for any others.
+    BatchItem.objects.filter(item__in=unmentioned, chance__isnull=False).update(chance=1)
     added = [(target.project_id, tweet_id, target.pk, json.dumps(spans)) for tweet_id, spans in found.items() if spans]
     insert_rows(Item, ("project_id", "tweet_id", "target_id", "spans"), added)
     return len(added), removed

@@ -1,10 +1,12 @@
 """The labelled items of a file that is declared a random sample, as a closed batch."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Max, Q
 
 from annotate.bulk import chunks, insert_rows
-from annotate.models import BatchItem, Import
+from annotate.models import Batch, BatchItem, Import
 from annotate.sampling import Frame
 
 
@@ -28,11 +30,24 @@ def close_sample(source: Import) -> None:
         if not (drawn := batch.entries.count()):
             batch.delete()
             continue
-        items = source.project.items
-        earlier = BatchItem.objects.filter(batch__project=source.project, batch__frame__isnull=False)
+        first = _start_of_wave(source, batch)
+        items = source.project.items.filter(pk__gte=first)
+        earlier = BatchItem.objects.filter(batch__project=source.project, batch__frame__isnull=False, item__gte=first)
         earlier = earlier.exclude(item__in=batch.entries.values("item_id")).filter(batch_id__lt=batch.pk)
         size = items.count() - earlier.values("item_id").distinct().count()
         last = items.aggregate(last=Max("pk"))["last"]
-        batch.frame = Frame(last_item_id=last, target_ids=[], stratify_by="", sizes={"": size})
+        batch.frame = Frame(first_item_id=first, last_item_id=last, target_ids=[], stratify_by="", sizes={"": size})
         batch.save(update_fields=["frame"])
         batch.entries.update(chance=drawn / size)
+
+
+def _start_of_wave(source: Import, batch: Batch) -> int:
+    """New tweets that come with a sample of their own are a wave: its labels say nothing of what was sampled before.
+
+    Returns its first item's id, or 0 for a sample of the whole project.
+    """
+    others = source.project.batches.filter(frame__isnull=False).exclude(source__job_id=source.job_id)
+    frames: list[Any] = list(others.values_list("frame", flat=True))
+    reach = max((frame["last_item_id"] for frame in frames if not frame["target_ids"]), default=0)
+    has_own_frame = source.project.items.filter(pk__gt=reach, answer_count=0).exists()
+    return reach + 1 if reach and has_own_frame and not batch.entries.filter(item__lte=reach).exists() else 0

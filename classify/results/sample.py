@@ -11,6 +11,8 @@ from annotate.sampling import Frame, in_frame, reached_entries, sampled_labels
 from classify.estimation.shares import FEWEST_LABELS
 from classify.results.classified import Array, Classified
 
+NONE = np.iinfo(np.int64).max
+
 
 class PlacedSample:
     """One entry for each sampled label whose item was classified, in the order of the items' rows."""
@@ -31,13 +33,18 @@ class PlacedSample:
         self.rows: Array = rows[kept]
         self.labels: Array = np.array([CODES[one.label] for one in sampled], np.int8)[kept]
         self.chances: Array = chances[kept]
-        self._stands_for_set: Array = np.zeros(len(kept), bool)
+        # Beside its own item, a label stands for the items of its set that have a higher id than this.
+        self._stands_after: Array = np.full(len(kept), NONE)
         if self.draws_sets:
             imported = BatchItem.objects.filter(batch__in=self._batches.exclude(source=None))
             # A later import can join two sets that were both drawn. Each label then stands for its own item.
-            _, sets, labels_in_set = np.unique(classified.sets[self.rows], return_inverse=True, return_counts=True)
+            found = np.unique(classified.sets[self.rows], return_index=True, return_inverse=True, return_counts=True)
+            _, firsts, sets, labels_in_set = found
             is_imported = np.isin(item_ids[kept], list(imported.values_list("item_id", flat=True)))
-            self._stands_for_set = ~is_imported & (labels_in_set[sets] == 1)
+            self._stands_after[~is_imported & (labels_in_set[sets] == 1)] = 0
+            # No draw takes a set that has a label, so that label must speak for the copies that came after its file.
+            reach = max((frame["last_item_id"] for frame, source_id in batches if frame and source_id), default=0)
+            self._stands_after[firsts[is_imported[firsts]]] = reach
 
     @cached_property
     def unanswered(self) -> int:
@@ -67,12 +74,15 @@ class PlacedSample:
 
     def members(self, entries: Array) -> tuple[Array, Array]:
         """Every row that these labels stand for: the label's entry, and the row."""
-        sets, rows, is_set = self._classified.sets, self.rows[entries], self._stands_for_set[entries]
+        sets, rows, is_set = self._classified.sets, self.rows[entries], self._stands_after[entries] != NONE
         starts, stops = rows.copy(), rows + 1
         starts[is_set] = np.searchsorted(sets, sets[rows[is_set]], "left")
         stops[is_set] = np.searchsorted(sets, sets[rows[is_set]], "right")
         sizes = stops - starts
-        return np.repeat(entries, sizes), np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+        entries = np.repeat(entries, sizes)
+        rows = np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+        is_member = (rows == self.rows[entries]) | (self._classified.item_ids[rows] > self._stands_after[entries])
+        return entries[is_member], rows[is_member]
 
     def last_covered_item(self, target_id: int) -> int:
         """The target's items up to this id had a chance of being labelled, and later ones had none. 0 for no item."""

@@ -8,7 +8,9 @@ def draw(project, items, sizes, last_item, stratify_by="", target_ids=(), **fiel
     frame = {"last_item_id": last_item.pk, "target_ids": list(target_ids), "stratify_by": stratify_by, "sizes": sizes}
     batch = project.batches.create(name="Sample", frame=frame, **fields)
     for position, item in enumerate(items):
-        batch.entries.create(item=item, position=position, stratum=item.tweet.meta["region"] if stratify_by else "")
+        stratum = item.tweet.meta["region"] if stratify_by else ""
+        drawn = 1 if stratify_by else len(items)
+        batch.entries.create(item=item, position=position, stratum=stratum, chance=drawn / sizes[stratum])
         if position < 2:
             answer(item, "a", "positive")
 
