@@ -10,7 +10,7 @@ from annotate.judgments import record_decision
 from annotate.labelling.gold import make_gold
 from annotate.labelling.guidelines import add_example
 from annotate.labels import ANSWERS
-from annotate.models import Annotator, Decision, Item, Judgment, Project
+from annotate.models import Annotator, Decision, GoldItem, Item, Judgment, Project
 from jobs.errors import UserError
 
 WORST_FIRST = ("-disagreement", "pk")
@@ -71,6 +71,7 @@ def evidence(item: Item) -> dict[str, object]:
     return {
         "votes": [(label, [answer for answer in answers if answer.label == label]) for label in ANSWERS],
         "notes": [answer for answer in answers if answer.note],
+        "skips": list(item.leases.filter(is_skipped=True).exclude(note="").select_related("annotator").order_by("pk")),
         "marks": marks,
         "marked": [span for one in marks for span in one.words],
         "last_answer": max((answer.pk for answer in answers), default=0),
@@ -94,6 +95,7 @@ def decide(
     record_decision(item.project, item.pk, adjudicator, label, note)
     if last_answer is not None and _answers_on(item).filter(pk__gt=last_answer).exists():
         raise UserError("Another answer arrived while you were reading. Nothing was saved: look again, then decide.")
+    GoldItem.objects.filter(item=item).exclude(label=label).update(label=label, explanation=note)
     if as_gold:
         make_gold(item, label, adjudicator, explanation=note)
     if as_example:

@@ -26,7 +26,7 @@ def make_gold(item: Item, label: str, by: Annotator, *, explanation: str = "", i
     """The item leaves the ordinary queue, so its known answer becomes its final label."""
     fields = {"project": item.project, "label": label, "explanation": explanation, "is_practice": is_practice}
     gold, _ = GoldItem.objects.update_or_create(item=item, defaults=fields)
-    if not Item.objects.filter(pk=item.pk, final_label=label).exists():
+    if not Item.objects.filter(pk=item.pk, final_label=label, final_source=Item.Source.ADJUDICATED).exists():
         record_decision(item.project, item.pk, by, label, explanation)
     recount_missing([item.pk])
     return gold

@@ -16,9 +16,10 @@ def change_role(membership: Membership, role: int) -> None:
 
 @transaction.atomic
 def remove_member(membership: Membership) -> None:
-    """Their answers stay, and the items that they held return to the queue."""
+    """Their answers and skips stay, and the items that they held return to the queue."""
     _shut_out(membership)
-    Lease.objects.filter(annotator__project=membership.project, annotator__user=membership.user_id).delete()
+    own = Lease.objects.filter(annotator__project=membership.project, annotator__user=membership.user_id)
+    own.filter(is_skipped=False).delete()
     membership.delete()
 
 

@@ -1,8 +1,11 @@
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotate.judgments import annotator_for
 from annotate.labelling.guidelines import current_guideline
-from tests.building import answer
+from annotate.people.members import remove_member
+from tests.building import add_item, answer
 
 QUEUE = "/p/study/agreement/adjudicate/"
 
@@ -117,3 +120,11 @@ def test_the_queue_works_by_keyboard(project, votes, page_of, adjudicator):
     assert project.gold_items.get().item == first
     assert "1 word gives it away" in current_guideline(project).text
     assert second.decisions.count() == 2
+
+
+def test_the_note_of_a_skip_reaches_the_adjudicator_and_outlives_its_writers_membership(project, client, annotator):
+    item = add_item(project, "Zorp, sure", answers={"ana": "positive", "bo": "negative"})
+    skip = {"is_skipped": True, "note": "Is it irony?", "expires_at": timezone.now()}
+    item.leases.create(annotator=annotator_for(project, annotator), **skip)
+    remove_member(project.memberships.get(user=annotator))
+    assert "Is it irony?" in client.get(QUEUE).text

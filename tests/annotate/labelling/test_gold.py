@@ -1,10 +1,11 @@
 import pytest
 
+from annotate.agreement.adjudication import decide
 from annotate.judgments import annotator_for
 from annotate.labelling.gold import gold_accuracy, make_gold, remove_gold
 from annotate.models import Judgment
 from tests.annotate.labelling.desks import action, add_batch
-from tests.building import add_item
+from tests.building import add_item, answer
 
 
 @pytest.fixture
@@ -108,3 +109,13 @@ def test_a_reviewer_makes_edits_and_removes_gold_on_the_page(project, adjudicato
     )
     client.post(url, {"remove": ""})
     assert not project.gold_items.exists()
+
+
+def test_the_right_answer_and_the_final_label_stay_one(project):
+    item = add_item(project, "Zorp is fine", answers={"ana": "positive"})
+    gold = make_gold(item, "positive", judge := project.annotators.create(name="judge"))
+    answer(item, "late", "negative")
+    assert project.items.get(pk=item.pk).final_label == "positive"
+    decide(item, judge, "neutral")
+    gold.refresh_from_db()
+    assert gold.label == "neutral"
