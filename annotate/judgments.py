@@ -23,9 +23,10 @@ def annotator_for(project: Project, user: User) -> Annotator:
     """The name that this account answers under. It never takes over the answers of an imported namesake."""
     if found := _annotators(project.pk, user.pk):
         return found[0]
-    taken = {Annotator.IMPORTED, *project.annotators.values_list("name", flat=True)}
+    # An import of this project's export would take two names that differ only in case for one.
+    taken = {name.casefold() for name in (Annotator.IMPORTED, *project.annotators.values_list("name", flat=True))}
     names = (user.username, *(f"{user.username} ({number})" for number in range(2, len(taken) + 3)))
-    name = next(name for name in names if name not in taken)
+    name = next(name for name in names if name.casefold() not in taken)
     return Annotator.objects.get_or_create(project=project, user=user, defaults={"name": name})[0]
 
 
@@ -53,11 +54,12 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
 
 
 def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> None:
-    """Leave the annotator with no answer on the item. The history stays."""
+    """Leave the annotator with no answer on the item. The history stays, and so does an earlier blind answer."""
     with transaction.atomic(savepoint=False):
         _lock_item(project, item_id)
-        current = Judgment.objects.filter(item_id=item_id, annotator=annotator).current()
-        if current.update(is_current=False, is_blind=False, is_withdrawn=True):
+        own = Judgment.objects.filter(item_id=item_id, annotator=annotator)
+        if own.current().update(is_current=False, is_blind=False):
+            own.filter(is_blind=False).update(is_withdrawn=True)
             answers_changed(project, [item_id])
 
 

@@ -1,16 +1,23 @@
 """The labels and marked words of one chunk of a file."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import orjson
+from django.db.models import Q
 
 from annotate.bulk import chunks, insert_rows, update_rows
 from annotate.files.items import KnownItem
+from annotate.files.pseudonyms import pseudonyms
+from annotate.files.receipt import Receipt
 from annotate.files.tweets import Known
 from annotate.judgments import answers_changed
 from annotate.models import Annotator, Import, Judgment, Marks
 from annotate.readers.record import Span
+
+CHANGED_SINCE = "An answer was skipped because its annotator gave it before and has changed it since."
+AFTER_A_MODEL = "An answer on an item that was reviewed beside a model's feeds training only."
+NOT_FINAL = "A final label that differs from the project's counts as one more answer. To overrule, adjudicate."
 
 
 class Annotators:
@@ -20,6 +27,9 @@ class Annotators:
         self.annotators = source.project.annotators
         self.ids = dict(self.annotators.order_by("-pk").values_list("name", "pk"))
         self.folded = {name.casefold(): pk for name, pk in self.ids.items()}
+        # An export for sharing may come back to its own project.
+        pseudonym = pseudonyms(source.project, "annotator")
+        self.folded = {pseudonym(name): pk for name, pk in self.ids.items()} | self.folded
 
     def id_of(self, name: str) -> int:
         name = name or Annotator.IMPORTED
@@ -31,30 +41,51 @@ class Annotators:
 
 
 class Judgments:
-    def __init__(self, source: Import, items: Iterable[KnownItem]) -> None:
-        self.source = source
+    def __init__(self, source: Import, items: Iterable[KnownItem], receipt: Receipt) -> None:
+        self.source, self.receipt = source, receipt
         by_pk = {item.pk: item for item in items if item.pk}
-        self.history: set[tuple[KnownItem, int, str]] = set()
+        # Each answer that was ever given, and the import that gave it.
+        self.history: dict[tuple[KnownItem, int, str], int | None] = {}
         # Judgments that a new answer would replace.
         self.standing: dict[tuple[KnownItem, int], list[tuple[int, bool]]] = defaultdict(list)
+        self.current: dict[tuple[KnownItem, int], str] = {}
         for pks in chunks(by_pk):
-            stored = Judgment.objects.filter(item_id__in=pks)
-            for pk, item_id, who, label, is_blind in stored.values_list(
-                "pk", "item_id", "annotator_id", "label", "is_blind"
+            stored = Judgment.objects.filter(item_id__in=pks).order_by("pk")
+            for pk, item_id, who, label, is_blind, is_current, source_id in stored.values_list(
+                "pk", "item_id", "annotator_id", "label", "is_blind", "is_current", "source_id"
             ):
-                self.history.add((by_pk[item_id], who, label))
+                self.history[by_pk[item_id], who, label] = source_id
                 self.standing[by_pk[item_id], who].append((pk, is_blind))
-        # These have answers, and a reviewer has seen a model's: a new one may be a correction that the model prompted.
-        self.reviewed = {item for item, _ in self.standing if item.model_shown}
+                if is_current:
+                    self.current[by_pk[item_id], who] = label
+        self.reviewed = {by_pk[pk] for pk in self._reviewed([pk for pk, item in by_pk.items() if item.model_shown])}
         self.new: list[tuple[KnownItem, int, str]] = []
         self.labelled: dict[KnownItem, None] = {}
 
-    def add(self, item: KnownItem, annotator_id: int, label: str) -> None:
+    def _reviewed(self, shown: list[int]) -> Iterator[int]:
+        """Where a model's answer was shown beside people's, a new one may be a correction that it prompted."""
+        counting = Judgment.objects.filter(Q(is_current=True) | Q(is_blind=True), purpose=Judgment.Purpose.LABEL)
+        for pks in chunks(shown):
+            earlier = counting.filter(item_id__in=pks).exclude(source__job_id=self.source.job_id)
+            yield from earlier.values_list("item_id", flat=True)
+
+    def add(self, item: KnownItem, annotator_id: int, label: str, line: int, *, is_final: bool = False) -> None:
+        """A label that `is_final` comes from an export of final labels, and is no one's further opinion."""
         self.labelled[item] = None
-        if (answer := (item, annotator_id, label)) not in self.history:
-            self.history.add(answer)
-            self.new.append(answer)
-            item.answers[annotator_id] = label
+        if is_final and label == item.final_label:
+            return
+        if (answer := (item, annotator_id, label)) in self.history:
+            self.receipt.build_on(self.history[answer], self.source)
+            if label != (item.answers.get(annotator_id) or self.current.get((item, annotator_id))):
+                self.receipt.note(CHANGED_SINCE, line)
+            return
+        self.history[answer] = self.source.pk
+        self.new.append(answer)
+        item.answers[annotator_id] = label
+        if item in self.reviewed:
+            self.receipt.note(AFTER_A_MODEL, line)
+        if is_final and item.final_label:
+            self.receipt.note(NOT_FINAL, line)
 
     def write(self) -> None:
         replaced = [
@@ -77,8 +108,8 @@ class Judgments:
 class MarkedWords:
     """As with labels, marks that an annotator gave before add nothing, and new ones become current."""
 
-    def __init__(self, source: Import, tweets: Iterable[Known]) -> None:
-        self.source = source
+    def __init__(self, source: Import, tweets: Iterable[Known], receipt: Receipt) -> None:
+        self.source, self.receipt = source, receipt
         by_pk = {tweet.pk: tweet for tweet in tweets if tweet.pk}
         self.known = {
             (by_pk[marks.tweet_id], marks.annotator_id): marks
@@ -92,7 +123,8 @@ class MarkedWords:
         words, marks = [list(span) for span in spans], self.known.get((tweet, annotator_id))
         if marks is None:
             marks = self.known[tweet, annotator_id] = Marks(annotator_id=annotator_id)
-        elif words in (marks.words, *(earlier for _, earlier in marks.history)):
+        elif givers := [giver for giver, same in (*marks.history, (marks.source_id, marks.words)) if same == words]:
+            self.receipt.build_on(givers[-1], self.source)
             return
         else:
             marks.history.append([marks.source_id, marks.words])

@@ -6,10 +6,12 @@ from annotate.files.items import Items
 from annotate.files.receipt import Receipt
 from annotate.files.samples import add_to_sample
 from annotate.files.tweets import Tweets
-from annotate.models import Import, RejectedRow
+from annotate.models import Import, Item, RejectedRow
 from annotate.readers.reading import EXCERPT, printable
 from annotate.readers.record import Note, Record, Rejection, RowError
 
+# What the `source` column of an export of final labels holds.
+FINAL_SOURCES = tuple(Item.Source.values)
 # An entry, and the sheet or zip member that it is in.
 Placed = tuple[Record | Rejection | Note, str]
 
@@ -25,8 +27,8 @@ class Chunk:
         self.items = Items(source, records, stored)
         has_answers = any(record.answers for record in records)
         self.annotators = Annotators(source)
-        self.judgments = Judgments(source, self.items.known.values() if has_answers else ())
-        self.marks = MarkedWords(source, stored if has_answers else ())
+        self.judgments = Judgments(source, self.items.known.values() if has_answers else (), receipt)
+        self.marks = MarkedWords(source, stored if has_answers else (), receipt)
 
     def load(self) -> None:
         receipt, rejected = self.receipt, []
@@ -65,7 +67,9 @@ class Chunk:
         for name, label, words, target in record.answers:
             annotator_id = self.annotators.id_of(name)
             if label:
-                self.judgments.add(self.items.given(tweet, target or label_target), annotator_id, label)
+                item = self.items.given(tweet, target or label_target)
+                is_final = not name and record.meta.get("source") in FINAL_SOURCES
+                self.judgments.add(item, annotator_id, label, record.line, is_final=is_final)
             if words is not None:
                 self.marks.add(tweet, annotator_id, words)
         if is_new or self._additions() > before:

@@ -1,19 +1,17 @@
 """An export as a stream of bytes, for the page and the command alike."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from hashlib import blake2b
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
 from django.conf import settings
-from django.utils.crypto import salted_hmac
 from django.utils.module_loading import import_string
 
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import exports
+from annotate.files.pseudonyms import pseudonyms
 from annotate.files.writers import FORMATS, Pieces, Table
-from annotate.models import Annotator, Project
+from annotate.models import Project
 from annotate.readers.record import FIELDS
 
 RESERVED = {*FIELDS, "context", "p_positive"}
@@ -59,7 +57,7 @@ def _with_meta(table: Table, kinds: dict[str, set[type]]) -> Table:
 def _without_text_or_names(table: Table, project: Project) -> Table:
     places = [place for place, name in enumerate(table.fields) if name != "text"]
     fields = [table.fields[place] for place in places]
-    hidden = {fields.index(name): _pseudonyms(project, name) for name in ("author", "annotator") if name in fields}
+    hidden = {fields.index(name): pseudonyms(project, name) for name in ("author", "annotator") if name in fields}
 
     def rows(source: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
         for row in source:
@@ -69,16 +67,3 @@ def _without_text_or_names(table: Table, project: Project) -> Table:
             yield values
 
     return Table(fields, rows(table.rows))
-
-
-def _pseudonyms(project: Project, kind: str) -> Callable[[str], str]:
-    """The same in every export of one project, and not to be worked out from a list of names without the secret."""
-    key = salted_hmac(f"pseudonyms of {kind}s", str(project.pk), algorithm="sha256").digest()
-
-    @lru_cache(maxsize=10_000)
-    def pseudonym(name: str) -> str:
-        if not name or (kind == "annotator" and name == Annotator.IMPORTED):
-            return name
-        return f"{kind}-{blake2b(name.encode(), key=key, digest_size=6).hexdigest()}"
-
-    return pseudonym

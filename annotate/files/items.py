@@ -22,6 +22,7 @@ class KnownItem:
     # Only for an item that this chunk adds.
     spans: list[Span] | None = None
     model_shown: bool = False
+    final_label: str = ""
     # The latest label that this chunk adds, by annotator.
     answers: dict[int, str] = field(default_factory=dict)
 
@@ -46,16 +47,17 @@ class Items:
         named = {record.target for record in records} | {each.target for r in records for each in r.answers}
         self.by_key = {name_key(alias): target for target in declared for alias in target.aliases}
         self.by_key |= {target.key: target for target in declared}
-        for keys in chunks({name_key(name) for name in (*named, Target.OVERALL)} - self.by_key.keys()):
+        # A target's own name goes before another's alias, or its items would come in a second time.
+        for keys in chunks({name_key(name) for name in (*named, Target.OVERALL)} - {each.key for each in declared}):
             self.by_key |= {target.key: target for target in targets.filter(key__in=keys)}
         self.by_name: dict[str, tuple[Target, MentionFinder]] = {}
 
         by_pk = {tweet.pk: tweet for tweet in tweets if tweet.pk}
-        columns = ("tweet_id", "target__key", "pk", "is_given", "model_shown")
+        columns = ("tweet_id", "target__key", "pk", "is_given", "model_shown", "final_label")
         self.known = {
-            (by_pk[tweet_id], key): KnownItem(pk, is_given, model_shown=shown)
+            (by_pk[tweet_id], key): KnownItem(pk, is_given, None, *state)
             for pks in chunks(by_pk)
-            for tweet_id, key, pk, is_given, shown in Item.objects.filter(tweet_id__in=pks).values_list(*columns)
+            for tweet_id, key, pk, is_given, *state in Item.objects.filter(tweet_id__in=pks).values_list(*columns)
         }
         self.now_given: list[int] = []
         self.count = 0

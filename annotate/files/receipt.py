@@ -28,12 +28,16 @@ class Receipt:
     quotes: int = 0
     # Each has a message, a count and its first lines.
     notes: list[dict[str, Any]] = field(default_factory=list)
-    # Earlier imports that brought some of this file's tweets.
+    # Earlier imports that brought some of this file's tweets or answers.
     builds_on: list[int] = field(default_factory=list)
 
     @property
     def rows(self) -> int:
         return self.added + self.duplicates + self.rejected
+
+    def build_on(self, earlier_id: int | None, source: Import) -> None:
+        if earlier_id and earlier_id != source.pk and earlier_id not in self.builds_on:
+            self.builds_on.append(earlier_id)
 
     def note(self, message: str, line: int) -> None:
         if len(self.notes) >= MOST_NOTES and all(note["message"] != message for note in self.notes):

@@ -43,8 +43,8 @@ class Tweets:
             for post_ids in chunks(wanted)
             for row in self.stored.filter(post_id__in=listed(post_ids)).values_list(*columns)
         }
-        earlier = {known.source_id for known in self.known.values()} - {None, source.pk}
-        receipt.builds_on = sorted({*receipt.builds_on, *filter(None, earlier)})
+        for earlier_id in {known.source_id for known in self.known.values()}:
+            receipt.build_on(earlier_id, source)
 
     def check(self, record: Record) -> None:
         known = self.known.get(record.id)

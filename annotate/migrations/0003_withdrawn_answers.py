@@ -4,10 +4,10 @@ from django.db.models import Exists, OuterRef
 
 
 def mark_withdrawn(apps: Apps, schema_editor: object) -> None:
-    """An answer that is not current, and that no other followed, was withdrawn."""
+    """An annotator who has answers on an item, and no current one, withdrew the last."""
     judgments = apps.get_model("annotate", "Judgment").objects
-    later = judgments.filter(item=OuterRef("item"), annotator=OuterRef("annotator"), pk__gt=OuterRef("pk"))
-    judgments.filter(~Exists(later), is_current=False).update(is_withdrawn=True)
+    current = judgments.filter(item=OuterRef("item"), annotator=OuterRef("annotator"), is_current=True)
+    judgments.filter(~Exists(current), is_current=False, is_blind=False).update(is_withdrawn=True)
 
 
 class Migration(migrations.Migration):
@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="judgment",
             name="is_withdrawn",
-            field=models.BooleanField(db_default=False, default=False, help_text="Taken back, not replaced"),
+            field=models.BooleanField(db_default=False, default=False, help_text="It, or a later one, was taken back"),
         ),
         migrations.RunPython(mark_withdrawn, migrations.RunPython.noop),
     ]

@@ -47,7 +47,7 @@ class Judgment(models.Model):
     is_blind = models.BooleanField(
         db_default=True, default=True, help_text="The annotator's latest answer from before any model's was shown"
     )
-    is_withdrawn = models.BooleanField(db_default=False, default=False, help_text="Taken back, not replaced")
+    is_withdrawn = models.BooleanField(db_default=False, default=False, help_text="It, or a later one, was taken back")
 
     objects = JudgmentQuerySet.as_manager()
 

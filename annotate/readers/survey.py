@@ -87,7 +87,8 @@ class Survey:
                 self._rounded.add(written)
 
     def _ask(self, order_unknown: bool) -> Iterable[Question]:
-        labels_for_known_ids = "id" in self.headers and self.label_headers and not self._text_candidates
+        has_answers = self.label_headers or "words" in self.headers
+        labels_for_known_ids = "id" in self.headers and has_answers and not self._text_candidates
         if self.sample and "text" not in self.headers and not labels_for_known_ids and not self.sample[0].post:
             choices = self._text_candidates or list(self.roles)
             problem = "Several columns could hold the text" if self._text_candidates else "No column looks like text"

@@ -57,6 +57,7 @@ def test_undoing_restores_what_was_there(project, ingest, exported):
 @example(["see the model", "answer"])
 @example(["answer", "see the model", "answer", "withdraw"])
 @example(["accept a suggestion", "import"])
+@example(["see the model", "answer", "accept a suggestion", "withdraw"])
 def test_undoing_leaves_each_answer_as_it_was_whatever_its_history(project, owner, ingest, history):
     def everything():
         return list(project.judgments.order_by("pk").values()), list(project.items.values())

@@ -180,7 +180,8 @@ def answer_item(call: Call) -> dict[str, Any]:
 def withdraw_answer(call: Call, judgment_id: int) -> None:
     """Withdraw your current answer on an item.
 
-    The item returns to the queue, and the answer stays in the history.
+    The item returns to the queue, and the answer stays in the history. If it had replaced one that you gave before
+    seeing a model's, that one still counts for agreement, scores and the batch.
     """
     own = call.project.judgments.current().filter(annotator__user=call.user)
     judgment = get_object_or_404(own, pk=judgment_id)
