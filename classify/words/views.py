@@ -96,7 +96,8 @@ def by_target(request: MemberRequest, project: Project) -> HttpResponse:
     page = page_by_key(
         targets.prefetch_related(Prefetch("word_totals", totals)), request.GET, ("-item_count", "pk"), 20
     )
-    return render(request, "words/targets.html", {"model": model, "page": page})
+    unread = model and project.tweet_count - model.tweet_count
+    return render(request, "words/targets.html", {"model": model, "page": page, "unread": unread})
 
 
 @for_members(Role.ADJUDICATOR)

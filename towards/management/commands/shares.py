@@ -29,7 +29,9 @@ class Command(ReportingCommand):
         if staleness := opening.staleness(project, run):
             self.stderr.write(f"{staleness} `towards predict` brings them up to date.")
         selection = Selection(retweets="once" * options["retweets_once"], only="sampled" * options["only_sampled"])
-        return as_values(opening.all_targets(project, run, selection))
+        if not (breakdown := opening.all_targets(project, run, selection)).names and options["only_sampled"]:
+            self.stderr.write("No random sample has labels yet, so --only-sampled leaves nothing.")
+        return as_values(breakdown)
 
     def describe(self, result: dict[str, Any]) -> str:
         lines: dict[str, list[str]] = {}
