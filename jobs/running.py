@@ -77,7 +77,7 @@ def clear_away_if_killed(job: Job) -> None:
         time.sleep(HEARTBEAT_SECONDS)
     if row.update(attempt=F("attempt") + 1, cancel_requested=True, heartbeat_at=timezone.now()):
         job.refresh_from_db()
-        with suppress(Cancelled):
+        with suppress(Cancelled, UserError):
             execute(job)
 
 

@@ -92,19 +92,22 @@ def _store_mentions(target: Target, found: dict[int, list[Span]]) -> tuple[int, 
     if not Target.objects.select_for_update().filter(pk=target.pk).exists():
         return 0, 0
     items = target.items.filter(tweet_id__in=list(found))
-    changed, unmentioned = [], []
+    changed, unmentioned, lost = [], [], []
     for item_id, tweet_id, stored, is_given in items.values_list("pk", "tweet_id", "spans", "is_given"):
         spans = found.pop(tweet_id)
+        if stored and not spans:
+            lost.append(item_id)
         if not spans and not is_given:
             unmentioned.append(item_id)
         elif spans and spans != [tuple(span) for span in stored]:
             changed.append((json.dumps(spans), item_id))
     update_rows(Item, ["spans"], changed)
+    # Their like are about to go, unless files named every item. So those that a sample keeps stand for no others.
+    if lost and target.items.filter(is_given=False).exists():
+        BatchItem.objects.filter(item__in=lost, chance__isnull=False).update(chance=1)
     removed, _ = Item.objects.filter(
         pk__in=unmentioned, judgments=None, decisions=None, entries=None, gold=None
     ).delete()
-    # Those that a sample keeps no longer stand for any others.
-    BatchItem.objects.filter(item__in=unmentioned, chance__isnull=False).update(chance=1)
     added = [(target.project_id, tweet_id, target.pk, json.dumps(spans)) for tweet_id, spans in found.items() if spans]
     insert_rows(Item, ("project_id", "tweet_id", "target_id", "spans"), added)
     return len(added), removed

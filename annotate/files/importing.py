@@ -131,13 +131,23 @@ def _declare_targets(source: Import, progress: Progress) -> int:
     """Returns how many items that adds among the tweets that were there before."""
     if "targets" not in progress.checkpoint:
         with transaction.atomic():
+            known = source.project.targets.filter(is_declared=True)
+            before = list(known.values_list("pk", "aliases")) if source.targets else []
             declared = [declare_target(source.project, name, aliases) for name, *aliases in source.targets]
-            progress.save_checkpoint(targets=[target.pk for target, is_changed in declared if is_changed])
+            changed = [target.pk for target, is_changed in declared if is_changed]
+            progress.save_checkpoint(targets=changed, before=before)
     if "found" not in progress.checkpoint and (changed := progress.checkpoint["targets"]):
         progress.save_checkpoint(
             found=find_mentions(progress, project_id=source.project_id, target_ids=changed)["items"]
         )
     return int(progress.checkpoint.get("found", 0))
+
+
+def _undeclare_unsearched(project: Project, checkpoint: dict[str, Any]) -> None:
+    """Or the next import would take their search for done."""
+    before = dict(checkpoint.get("before", ()))
+    for pk in () if "found" in checkpoint else checkpoint.get("targets", ()):
+        project.targets.filter(pk=pk).update(is_declared=pk in before, aliases=before.get(pk, []))
 
 
 def _load(source: Import, reading: Reading, progress: Progress) -> None:
@@ -174,6 +184,7 @@ def _chunks(reading: Reading, skipped: int) -> Iterator[list[Placed]]:
 def _abandon(sources: list[Import], progress: Progress) -> None:
     """An upload returns to its preview. What others have built on meanwhile stays, as an import that ended early."""
     progress.save_checkpoint(abandoned=True)
+    _undeclare_unsearched(sources[0].project, progress.checkpoint)
     for source in reversed(sources):
         source.refresh_from_db()
         if source.state == Import.State.LOADING and obstacle(source, by_repeats_too=True):

@@ -3,11 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Min, Q
 
 from annotate.bulk import chunks, insert_rows
 from annotate.models import Batch, BatchItem, Import
 from annotate.sampling import Frame
+
+# Of a wave. With fewer, the new items are only a sample, with a few blanks.
+LEAST_UNLABELLED = 0.1
 
 
 def add_to_sample(source: Import, item_ids: list[int]) -> None:
@@ -30,24 +33,37 @@ def close_sample(source: Import) -> None:
         if not (drawn := batch.entries.count()):
             batch.delete()
             continue
-        first = _start_of_wave(source, batch)
-        items = source.project.items.filter(pk__gte=first)
-        earlier = BatchItem.objects.filter(batch__project=source.project, batch__frame__isnull=False, item__gte=first)
-        earlier = earlier.exclude(item__in=batch.entries.values("item_id")).filter(batch_id__lt=batch.pk)
-        size = items.count() - earlier.values("item_id").distinct().count()
-        last = items.aggregate(last=Max("pk"))["last"]
+        newest = source.project.items.aggregate(last=Max("pk"))["last"]
+        first, last = _wave(source, batch, newest) or (0, newest)
+        items = source.project.items.filter(pk__range=(first, last))
+        earlier = BatchItem.objects.filter(batch__project=source.project, batch__frame__isnull=False)
+        earlier = earlier.filter(batch_id__lt=batch.pk, item__pk__range=(first, last))
+        taken = earlier.exclude(item__in=batch.entries.values("item_id")).values("item_id").distinct()
+        size = items.count() - taken.count()
         batch.frame = Frame(first_item_id=first, last_item_id=last, target_ids=[], stratify_by="", sizes={"": size})
         batch.save(update_fields=["frame"])
         batch.entries.update(chance=drawn / size)
 
 
-def _start_of_wave(source: Import, batch: Batch) -> int:
-    """New tweets that come with a sample of their own are a wave: its labels say nothing of what was sampled before.
+def _wave(source: Import, batch: Batch, newest: int) -> tuple[int, int] | None:
+    """New tweets that come with a sample of their own are a wave, whose labels say nothing of the other tweets.
 
-    Returns its first item's id, or 0 for a sample of the whole project.
+    Returns the first and last item id of the wave that holds the whole batch, if one does.
     """
     others = source.project.batches.filter(frame__isnull=False).exclude(source__job_id=source.job_id)
+    targets = set(batch.entries.values_list("item__target_id", flat=True).distinct())
     frames: list[Any] = list(others.values_list("frame", flat=True))
-    reach = max((frame["last_item_id"] for frame in frames if not frame["target_ids"]), default=0)
-    has_own_frame = source.project.items.filter(pk__gt=reach, answer_count=0).exists()
-    return reach + 1 if reach and has_own_frame and not batch.entries.filter(item__lte=reach).exists() else 0
+    spans = [
+        (frame.get("first_item_id", 0), frame["last_item_id"])
+        for frame in frames
+        if targets <= set(frame["target_ids"] or targets)
+    ]
+    if not spans:
+        return None
+    lowest, highest = batch.entries.aggregate(lowest=Min("item_id"), highest=Max("item_id")).values()
+    if lowest > (reach := max(last for _, last in spans)):
+        since = source.project.items.filter(pk__gt=reach)
+        return (reach + 1, newest) if since.filter(answer_count=0).count() >= LEAST_UNLABELLED * since.count() else None
+    holding = [(first, last) for first, last in spans if first <= lowest and highest <= last]
+    has_waves = any(first for first, _ in spans)
+    return min(holding, key=lambda span: span[1] - span[0]) if holding and has_waves else None

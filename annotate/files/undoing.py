@@ -24,7 +24,7 @@ def obstacle(source: Import, *, by_repeats_too: bool = False) -> str:
     # Ids follow the uploads, and files may be imported in another order.
     for later in _other_imports(source).order_by("-pk"):
         builds_on = later.receipt.get("builds_on", ())
-        has_its_tweets = source.pk in builds_on and (by_repeats_too or later.receipt["added"])
+        has_its_tweets = source.pk in builds_on and (by_repeats_too or later.receipt["added"] or later.batches.exists())
         # The first file of labels makes the items, on tweets that may have come from a third.
         if has_its_tweets or (builds_on and later.judgments.filter(item__source=source).exists()):
             return f"“{later.file_name}” was imported later and holds some of the same tweets. Undo that import first."

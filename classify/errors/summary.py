@@ -15,7 +15,7 @@ from classify.errors.review import STEPS, Review, Subject, review_of
 from classify.errors.slices import Slice, ranked_slices
 from classify.evaluation.scores import confusion
 from classify.models import Model, Run
-from classify.results.groups import MOST_UNSAMPLED
+from classify.results.sample import MOST_UNSAMPLED
 
 HEAT_LEVELS = 5
 LISTED_SLICES = 10

@@ -10,11 +10,9 @@ from annotate.labels import ANSWERS, SENTIMENTS
 from classify.estimation.intervals import Interval, with_unsampled
 from classify.estimation.shares import Population, Sample, estimate_shares
 from classify.results.classified import Array, Classified
-from classify.results.sample import PlacedSample
+from classify.results.sample import MOST_UNSAMPLED, PlacedSample
 from classify.results.splits import split
 
-# Up to this part of a group may be newer than the sample, and only widens the intervals. More leaves it uncorrected.
-MOST_UNSAMPLED = 0.05
 METHODS = {"corrected": "Corrected", "wilson": "Labels alone", "uncorrected": "Uncorrected"}
 
 

@@ -11,7 +11,8 @@ from annotate.sampling import Frame, in_frame, reached_entries, sampled_labels
 from classify.estimation.shares import FEWEST_LABELS
 from classify.results.classified import Array, Classified
 
-NONE = np.iinfo(np.int64).max
+# Up to this part of a group may lie outside the sample, and only widens the intervals. More leaves it uncorrected.
+MOST_UNSAMPLED = 0.05
 
 
 class PlacedSample:
@@ -33,18 +34,17 @@ class PlacedSample:
         self.rows: Array = rows[kept]
         self.labels: Array = np.array([CODES[one.label] for one in sampled], np.int8)[kept]
         self.chances: Array = chances[kept]
-        # Beside its own item, a label stands for the items of its set that have a higher id than this.
-        self._stands_after: Array = np.full(len(kept), NONE)
+        self._of_files = [frame for frame, source_id in batches if frame and source_id]
+        self._stands_for_set = self._stands_for_later_copies = np.zeros(len(kept), bool)
         if self.draws_sets:
             imported = BatchItem.objects.filter(batch__in=self._batches.exclude(source=None))
             # A later import can join two sets that were both drawn. Each label then stands for its own item.
             found = np.unique(classified.sets[self.rows], return_index=True, return_inverse=True, return_counts=True)
             _, firsts, sets, labels_in_set = found
             is_imported = np.isin(item_ids[kept], list(imported.values_list("item_id", flat=True)))
-            self._stands_after[~is_imported & (labels_in_set[sets] == 1)] = 0
-            # No draw takes a set that has a label, so that label must speak for the copies that came after its file.
-            reach = max((frame["last_item_id"] for frame, source_id in batches if frame and source_id), default=0)
-            self._stands_after[firsts[is_imported[firsts]]] = reach
+            self._stands_for_set = ~is_imported & (labels_in_set[sets] == 1)
+            # No draw takes a set that has a label, so that label must speak for the copies that no file sampled.
+            self._stands_for_later_copies = is_imported & (firsts[sets] == np.arange(len(kept)))
 
     @cached_property
     def unanswered(self) -> int:
@@ -74,14 +74,18 @@ class PlacedSample:
 
     def members(self, entries: Array) -> tuple[Array, Array]:
         """Every row that these labels stand for: the label's entry, and the row."""
-        sets, rows, is_set = self._classified.sets, self.rows[entries], self._stands_after[entries] != NONE
+        sets, rows = self._classified.sets, self.rows[entries]
+        is_set = self._stands_for_set[entries] | self._stands_for_later_copies[entries]
         starts, stops = rows.copy(), rows + 1
         starts[is_set] = np.searchsorted(sets, sets[rows[is_set]], "left")
         stops[is_set] = np.searchsorted(sets, sets[rows[is_set]], "right")
         sizes = stops - starts
         entries = np.repeat(entries, sizes)
         rows = np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-        is_member = (rows == self.rows[entries]) | (self._classified.item_ids[rows] > self._stands_after[entries])
+        item_ids, is_later = self._classified.item_ids[rows], np.ones(len(rows), bool)
+        for frame in self._of_files:
+            is_later &= (item_ids < frame.get("first_item_id", 0)) | (item_ids > frame["last_item_id"])
+        is_member = self._stands_for_set[entries] | (rows == self.rows[entries]) | is_later
         return entries[is_member], rows[is_member]
 
     def last_covered_item(self, target_id: int) -> int:
@@ -89,7 +93,11 @@ class PlacedSample:
         entries = self.of_target(target_id)
         if not len(entries):
             return 0
-        newest = int(self._classified.item_ids[self.rows[entries]].max())
+        item_ids = self._classified.item_ids
+        oldest, newest = int(item_ids[self.rows[entries]].min()), int(item_ids[self.rows[entries]].max())
+        start = max(frame.get("first_item_id", 0) for frame in self._frames if in_frame(frame, oldest, target_id))
+        if start and (item_ids[self._classified.rows_of[target_id]] < start).mean() > MOST_UNSAMPLED:
+            return 0  # Only a later wave has labels.
         reaches = {frame["last_item_id"] for frame in self._frames if in_frame(frame, newest, target_id)}
         if len(reaches) == 1:
             return reaches.pop()

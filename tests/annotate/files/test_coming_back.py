@@ -1,6 +1,7 @@
 """Files that repeat what the project has: its own exports, cumulative files, and a command that is run again."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.contrib.auth.models import User
@@ -76,3 +77,17 @@ def test_a_killed_command_that_is_run_again_makes_one_sample(project, ingest, mo
     assert ingest(labelled, sample="random")["added"] == 3
     assert run_queued_jobs() == [] and not Job.objects.unfinished().exists()
     assert (project.imports.count(), project.batches.get().entries.count()) == (1, 3)
+
+
+def test_a_search_that_was_stopped_is_made_again_by_the_next_import(project, ingest, monkeypatch):
+    ingest("text\nZorp 1\nZorp 2\n")
+    with monkeypatch.context() as stopped, pytest.raises(KeyboardInterrupt):
+        stopped.setattr("annotate.files.importing.find_mentions", Mock(side_effect=KeyboardInterrupt))
+        ingest("text\nZorp 3\n", targets=[["Zorp"]])
+    assert ingest("text\nZorp 3\n", targets=[["Zorp"]])["items"] == 3
+
+
+def test_no_undo_of_labels_that_a_later_file_made_a_test_set(project, ingest):
+    for sample in ("", "test"):
+        ingest("text,label\nZorp,neutral\n", sample=sample)
+    assert "Undo that import first" in obstacle(project.imports.earliest("pk"))
