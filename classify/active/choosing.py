@@ -23,7 +23,8 @@ def choose(
 ) -> list[int]:
     """At most `size` rows, the most useful first. There are fewer only if all the others are near-duplicates.
 
-    `taken` are the texts that have labels or wait for them. Without `text_vectors`, texts are alike by their words.
+    `taken` are the texts that have labels or wait for them, whose near-duplicates only fill up a batch.
+    Without `text_vectors`, texts are alike by their words.
     """
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.preprocessing import StandardScaler, normalize
@@ -32,25 +33,25 @@ def choose(
     doubt = (1 - (first - second)).astype(np.float32)
     reader = TfidfVectorizer(preprocessor=_plain, token_pattern=r"\w+|[^\w\s]", sublinear_tf=True)
     words = reader.fit_transform([*texts, *taken])
-    if not (rows := _distinct(words, np.argsort(-doubt, kind="stable"), max(CANDIDATES, size))):
-        return []
+    rows, like_taken = _distinct(words, np.argsort(-doubt, kind="stable"), max(CANDIDATES, size))
+    rows += like_taken[: max(size - len(rows), 0)]
     vectors = text_vectors([texts[row] for row in rows]) if text_vectors else _topics(words)[rows]
     vectors = normalize(StandardScaler().fit_transform(vectors))
     likeness = np.maximum(vectors @ vectors.T, 0).astype(np.float32) ** 2
     return [rows[place] for place in _covering(likeness, doubt[rows], size)]
 
 
-def _distinct(words: Any, order: np.ndarray, most: int) -> list[int]:
-    """The rows of `words` that lie beyond those in `order` are taken."""
+def _distinct(words: Any, order: np.ndarray, most: int) -> tuple[list[int], list[int]]:
+    """Rows that are unlike each other, and apart those of them that are like a taken one: a row beyond `order`'s."""
     by_word, is_near = words.T.tocsr(), np.zeros(words.shape[0], bool)
     kept: list[int] = []
+    like_taken: list[int] = []
     for row in order.tolist():
         if not is_near[row] and len(kept) < most:
             cosines = words[row] @ by_word
             is_near[near := cosines.indices[cosines.data >= SAME]] = True
-            if (near < len(order)).all():
-                kept.append(row)
-    return kept
+            (kept if (near < len(order)).all() else like_taken).append(row)
+    return kept, like_taken
 
 
 def _topics(words: Any) -> np.ndarray:

@@ -22,7 +22,6 @@ TITLE = "Picking items to label"
 SIZE, LARGEST = 100, 1000
 # A larger project offers this many, which the model reads in a minute or two.
 POOL = 20_000
-NOTHING_LEFT = "Every tweet, or a near-duplicate of it, has an answer or is in a batch, so there is nothing to pick."
 
 
 def start_picking(model: Model, size: int) -> Job:
@@ -48,7 +47,7 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
                 break
             pool.setdefault((group, row[2]), (row[0], row[1], row[2]))
         if not pool:
-            raise UserError(NOTHING_LEFT)
+            raise UserError("Every tweet has an answer or is in a batch already, so there is nothing to pick.")
         rows = np.array(list(pool.values()))
         found = probabilities(model, rows[:, 1:], progress=progress, stage="Asking the model")
         texts: dict[int, str] = {}
@@ -57,10 +56,7 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
         progress.report(TITLE)
         in_order = [texts.get(pk, "") for pk in rows[:, 1].tolist()]
         taken_texts = list(taken.order_by("-pk").values_list("tweet__text", flat=True)[:POOL])
-        if not (
-            chosen := choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None), taken_texts)
-        ):
-            raise UserError(NOTHING_LEFT)
+        chosen = choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None), taken_texts)
         batch = _store(project, rows[chosen, 0].tolist(), f"Picked by {model}", progress)
     return {"batch": batch.pk, "items": batch.entries.count()}
 
