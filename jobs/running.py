@@ -106,29 +106,29 @@ def claim(job_id: int) -> Job | None:
 
 def execute(job: Job, display: Display | None = None, *, in_worker: bool = False) -> dict[str, Any]:
     progress = Progress(job, display, in_worker=in_worker)
+
+    @transaction.atomic
+    def finish(state: Job.State, **outcome: Any) -> None:
+        if progress.own_row().update(state=state, finished_at=timezone.now(), **outcome):
+            job.chunks.all().delete()
+
     try:
         with progress.heartbeat():
             result: dict[str, Any] = import_string(job.function)(progress, **job.arguments)
-        _finish(job, Job.State.DONE, result=result, error="")
+        finish(Job.State.DONE, result=result, error="")
         return result
     except Interrupted:
         progress.own_row().update(state=Job.State.QUEUED)
         raise
     except (Cancelled, KeyboardInterrupt):
-        _finish(job, Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
+        finish(Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
         raise
     except Exception as error:
         if progress.waits_out(error):
             progress.own_row().set_back(explain(error))
         else:
-            _finish(job, Job.State.FAILED, error=explain(error))
+            finish(Job.State.FAILED, error=explain(error))
         raise
-
-
-@transaction.atomic
-def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
-    if Job.objects.held_by(job).update(state=state, finished_at=timezone.now(), **outcome):
-        job.chunks.all().delete()
 
 
 def cancel(job: Job) -> None:

@@ -15,7 +15,7 @@ from classify.training.forms import LexiconAndSeedForm
 from classify.training.predicting import language_warning
 from classify.words import stored
 from classify.words.marked import marked_count
-from classify.words.models import FoundWords, WordTotal
+from classify.words.models import FoundWords, WordModel, WordTotal
 from classify.words.scoring import KINDS, by_kind
 from classify.words.starting import start_finding, start_training
 from jobs.errors import UserError
@@ -47,7 +47,7 @@ def word_model(request: MemberRequest, project: Project) -> HttpResponse:
         "model": model,
         "parts": by_kind(model.scores) if model else [],
         "marked": marked_count(project),
-        "unread": model and project.tweet_count - model.tweet_count,
+        "unread": _unread(project, model),
         "job": job if job and (not job.is_finished or job.state == Job.State.FAILED) else None,
         "other_language": language_warning(project),
     }
@@ -96,8 +96,7 @@ def by_target(request: MemberRequest, project: Project) -> HttpResponse:
     page = page_by_key(
         targets.prefetch_related(Prefetch("word_totals", totals)), request.GET, ("-item_count", "pk"), 20
     )
-    unread = model and project.tweet_count - model.tweet_count
-    return render(request, "words/targets.html", {"model": model, "page": page, "unread": unread})
+    return render(request, "words/targets.html", {"model": model, "page": page, "unread": _unread(project, model)})
 
 
 @for_members(Role.ADJUDICATOR)
@@ -109,3 +108,7 @@ def tweets(request: MemberRequest, project: Project, target_id: int) -> HttpResp
     found = FoundWords.objects.filter(model=model, tweet=OuterRef("tweet"), keys__contains=f" {word} ")
     page = page_by_key(target.items.filter(Exists(found)).select_related("tweet"), request.GET)
     return render(request, "words/tweets.html", {"target": target, "word": word, "page": page})
+
+
+def _unread(project: Project, model: WordModel | None) -> int:
+    return project.tweet_count - model.tweet_count if model else 0
