@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotate.final_labels import refresh_final_labels
+from annotate.labelling.missing import recount_missing
 from annotate.models import Annotator, Decision, Item, Judgment, Membership, Project, Role
 from annotate.prepared import prepared
 
@@ -50,6 +51,8 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
         )
         if judgment.purpose == Judgment.Purpose.LABEL:
             answers_changed(project, [item_id])
+        else:
+            recount_missing([item_id])  # The item may have stopped being gold since it was dealt.
     return judgment
 
 

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from django.db import connection
 
 # A blind batch counts only blind answers, since scores and shares can use no others. A gold item needs none.
+# Whoever met an item as gold is never dealt it again, so nobody waits for them once it is gold no longer.
 _RECOUNT = """
     UPDATE annotate_batchitem SET missing = CASE
         WHEN EXISTS (SELECT 1 FROM annotate_golditem gold WHERE gold.item_id = annotate_batchitem.item_id) THEN 0
         ELSE answers_wanted - (
             SELECT COUNT(DISTINCT given.annotator_id) FROM annotate_judgment given
-            WHERE given.item_id = annotate_batchitem.item_id AND given.purpose = 'label' AND (
-                given.is_blind OR given.is_current
-                AND (SELECT shows_suggestions FROM annotate_batch WHERE id = annotate_batchitem.batch_id)
+            WHERE given.item_id = annotate_batchitem.item_id AND (
+                given.purpose = 'label' AND given.is_blind OR given.is_current AND (
+                    given.purpose <> 'label'
+                    OR (SELECT shows_suggestions FROM annotate_batch WHERE id = annotate_batchitem.batch_id)
+                )
             )
         )
     END

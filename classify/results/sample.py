@@ -49,7 +49,8 @@ class PlacedSample:
     @cached_property
     def unanswered(self) -> int:
         """How many items of open random batches wait for their first answer."""
-        return BatchItem.objects.filter(batch__in=self._batches.filter(is_open=True), item__answer_count=0).count()
+        entries = BatchItem.objects.filter(batch__in=self._batches.filter(is_open=True))
+        return entries.filter(missing__gt=0, item__answer_count=0).count()
 
     @cached_property
     def undecided(self) -> int:

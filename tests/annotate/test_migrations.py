@@ -1,8 +1,11 @@
 from importlib import import_module
 
 from django.apps import apps
+from django.db import connection
 
 from annotate.judgments import withdraw_judgment
+from annotate.models import BatchItem
+from tests.annotate.labelling.desks import add_batch
 from tests.building import add_item, answer
 
 
@@ -13,3 +16,11 @@ def test_answers_that_were_withdrawn_before_the_upgrade_are_marked(project):
     project.judgments.update(is_withdrawn=False)
     import_module("annotate.migrations.0003_withdrawn_answers").mark_withdrawn(apps, None)
     assert set(project.judgments.filter(is_withdrawn=True)) == {replaced, withdrawn}
+
+
+def test_a_batch_that_waited_on_former_gold_before_the_upgrade_is_recounted(project):
+    met, _ = add_batch(project, 2, answers=2)
+    answer(met, "ana", "neutral", purpose="gold")
+    BatchItem.objects.update(missing=2)
+    connection.cursor().execute(import_module("annotate.migrations.0004_answers_to_former_gold").RECOUNT)
+    assert list(BatchItem.objects.order_by("item").values_list("missing", flat=True)) == [1, 2]

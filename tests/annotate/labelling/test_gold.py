@@ -93,6 +93,31 @@ def test_an_item_that_is_no_longer_gold_returns_to_its_batch(project, ana, gold)
     assert ana.deal() == [item.pk]
 
 
+@pytest.mark.parametrize("is_practice", [True, False])
+def test_a_batch_does_not_wait_for_those_who_met_its_item_as_gold(
+    project, ana, ben, gold, owner, client_of, is_practice
+):
+    _, item = add_batch(project, 2, answers=2, check_percent=100)
+    gold(item, is_practice=is_practice)
+    assert item.pk in ana.finish()
+    client = client_of(owner)
+    client.post(f"/p/study/label/gold/{item.pk}/", {"remove": ""})
+    assert (ana.finish(), item.pk in ben.finish()) == ([], True)
+    assert "2 of 2" in client.get(f"/p/study/label/batches/{project.batches.get().pk}/").text
+
+
+def test_a_gold_answer_that_arrives_after_the_removal_ends_the_wait_until_it_is_undone(project, ana, gold):
+    [item] = add_batch(project, 1)
+    gold(item)
+    add_batch(project, 1, check_percent=100)
+    assert item.pk in ana.deal()
+    remove_gold(item)
+    ana.send(given := action("answer", item.pk, label="neutral"))
+    assert item.entries.get().missing == 0
+    ana.send(action("undo", item.pk, undoes=given["key"]))
+    assert item.entries.get().missing == 1
+
+
 def test_a_reviewer_makes_edits_and_removes_gold_on_the_page(project, adjudicator, client_of):
     item, client = add_item(project, "Zorp is <b>grand</b>"), client_of(adjudicator)
     url = f"/p/study/label/gold/{item.pk}/"

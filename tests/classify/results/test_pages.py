@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from annotate.judgments import annotator_for, record_decision, record_judgment
 from annotate.labelling.batches import draw_random
+from annotate.labelling.gold import make_gold
 from annotate.sampling import sampled_labels
 from classify.results import opening
 from tests.building import add_tweet, answer, run_queued_jobs
@@ -214,3 +215,10 @@ def test_from_uncorrected_shares_to_a_difference_between_parties(project, zorp, 
     expect(page.locator("#compare strong")).to_have_text(["+20.0", "+40.0", "−60.0"])
     page.locator(".typical").get_by_role("link", name="superb").click()
     expect(page.locator(".rows > li")).to_have_count(12)
+
+
+def test_a_gold_item_is_not_counted_among_those_left_to_label(project, owner, client_of):
+    add_items(project, 20)
+    classify(project)
+    make_gold(draw_random(project, 5).entries.first().item, "neutral", annotator_for(project, owner))
+    assert "Label the 4 items" in client_of(owner).get(url("results")).text
