@@ -49,10 +49,7 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
         judgment = Judgment.objects.create(
             project=project, item_id=item_id, annotator=annotator, label=label, is_blind=is_blind, **details
         )
-        if judgment.purpose == Judgment.Purpose.LABEL:
-            answers_changed(project, [item_id])
-        else:
-            recount_missing([item_id])  # The item may have stopped being gold since it was dealt.
+        _answer_changed(project, judgment)
     return judgment
 
 
@@ -61,9 +58,19 @@ def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> N
     with transaction.atomic(savepoint=False):
         _lock_item(project, item_id)
         own = Judgment.objects.filter(item_id=item_id, annotator=annotator)
-        if own.current().update(is_current=False, is_blind=False):
+        if withdrawn := own.current().first():
+            own.current().update(is_current=False, is_blind=False)
             own.filter(is_blind=False).update(is_withdrawn=True)
-            answers_changed(project, [item_id])
+            if withdrawn.purpose == Judgment.Purpose.LABEL:
+                Decision.objects.filter(item_id=item_id).update(lost_an_answer=True)
+            _answer_changed(project, withdrawn)
+
+
+def _answer_changed(project: Project, changed: Judgment) -> None:
+    if changed.purpose == Judgment.Purpose.LABEL:
+        answers_changed(project, [changed.item_id])
+    else:
+        recount_missing([changed.item_id])  # The item may have stopped being gold since it was dealt.
 
 
 def answers_changed(project: Project, item_ids: list[int]) -> None:

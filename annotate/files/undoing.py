@@ -5,14 +5,14 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotate.bulk import chunks
 from annotate.corpus.totals import refresh_totals
 from annotate.files.erasing import delete_corpus_rows
 from annotate.files.uploads import discard
 from annotate.final_labels import refresh_final_labels
-from annotate.models import Import, Judgment
+from annotate.models import Decision, Import, Judgment
 from annotate.turns import in_turns
 from jobs.errors import UserError
 from jobs.progress import Progress
@@ -84,7 +84,16 @@ def _withdraw_judgments(source: Import) -> None:
             source.judgments.filter(item_id__in=item_ids).delete()
             Judgment.objects.filter(pk__in=current).update(is_current=True)
             Judgment.objects.filter(pk__in=blind).update(is_blind=True)
+            _unflag_decisions(item_ids)
             refresh_final_labels(source.project, item_ids)
+
+
+def _unflag_decisions(item_ids: list[int]) -> None:
+    """Those whose items again have the answers that they had when decided."""
+    later = Judgment.objects.filter(
+        item=OuterRef("item"), purpose=Judgment.Purpose.LABEL, created_at__gt=OuterRef("created_at")
+    )
+    Decision.objects.filter(~Exists(later), item_id__in=item_ids, lost_an_answer=False).update(is_outdated=False)
 
 
 def _heirs(judgments: QuerySet[Judgment], source: Import) -> tuple[list[int], list[int]]:

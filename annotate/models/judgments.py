@@ -85,6 +85,7 @@ class Decision(models.Model):
     note = models.TextField(default="")
     is_blind = models.BooleanField(default=True, help_text="Made before any model's answer was shown")
     is_outdated = models.BooleanField(default=False, help_text="An answer arrived afterwards")
+    lost_an_answer = models.BooleanField(default=False, help_text="One was withdrawn afterwards")
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:

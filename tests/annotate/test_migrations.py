@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import apps
 from django.db import connection
 
-from annotate.judgments import withdraw_judgment
+from annotate.judgments import record_decision, withdraw_judgment
 from annotate.models import BatchItem
 from tests.annotate.labelling.desks import add_batch
 from tests.building import add_item, answer
@@ -24,3 +24,14 @@ def test_a_batch_that_waited_on_former_gold_before_the_upgrade_is_recounted(proj
     BatchItem.objects.update(missing=2)
     connection.cursor().execute(import_module("annotate.migrations.0004_answers_to_former_gold").RECOUNT)
     assert list(BatchItem.objects.order_by("item").values_list("missing", flat=True)) == [1, 2]
+
+
+def test_a_flag_from_before_the_upgrade_is_put_down_to_a_withdrawal_if_there_was_one(project):
+    withdrawn, answered = (add_item(project, f"Zorp {number}", answers={"ana": "neutral"}) for number in range(2))
+    for item in (withdrawn, answered):
+        record_decision(project, item.pk, ana := project.annotators.get(), "positive")
+    withdraw_judgment(project, withdrawn.pk, ana)
+    answer(answered, "bo", "neutral")
+    project.decisions.update(lost_an_answer=False)
+    import_module("annotate.migrations.0005_decisions_that_lost_an_answer").mark_losses(apps, None)
+    assert project.decisions.get(lost_an_answer=True).item == withdrawn

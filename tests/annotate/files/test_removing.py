@@ -20,7 +20,7 @@ from jobs import running
 from jobs.errors import UserError
 from tests.annotate.labelling.desks import Desk, add_batch
 from tests.annotate.readers.test_networks import CUT, RETWEETS, WHOLE
-from tests.building import answer, run_queued_jobs
+from tests.building import add_item, answer, run_queued_jobs
 
 
 def undo(source):
@@ -80,6 +80,36 @@ def test_undoing_leaves_each_answer_as_it_was_whatever_its_history(project, owne
         undo(project.imports.latest("pk"))
         assert everything() == before
         transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize(
+    ("history", "stays_flagged"),
+    [
+        ("decide import", False),
+        ("withdraw decide import", False),
+        ("decide answer decide import", False),
+        ("decide answer import", True),
+        ("decide import answer", True),
+        ("decide import withdraw", True),
+        ("decide import import", True),
+    ],
+)
+def test_undoing_unflags_a_decision_unless_other_answers_changed(
+    project, owner, client_of, ingest, history, stays_flagged
+):
+    item = add_item(project, "Zorp is fine", answers={"ana": "positive", "bo": "negative"}, post_id="1")
+    client, queue, names = client_of(owner), "/p/study/agreement/adjudicate/", count()
+    steps = {
+        "decide": lambda: client.post(f"{queue}{item.pk}/", {"label": "neutral"}),
+        "answer": lambda: answer(item, "ana", "neutral"),
+        "withdraw": lambda: withdraw_judgment(project, item.pk, project.annotators.get(name="bo")),
+        "import": lambda: ingest(f"id,target,annotator,label\n1,Zorp,coder {next(names)},positive\n"),
+    }
+    for step in history.split():
+        steps[step]()
+    assert client.get(queue, {"show": "flagged"}).context["page"].rows == [item]
+    undo(project.imports.earliest("pk"))
+    assert client.get(queue, {"show": "flagged"}).context["page"].rows == ([item] if stays_flagged else [])
 
 
 def test_no_undo_once_someone_has_labelled(project, ingest):

@@ -118,6 +118,15 @@ def test_a_gold_answer_that_arrives_after_the_removal_ends_the_wait_until_it_is_
     assert item.entries.get().missing == 1
 
 
+def test_undoing_the_answer_to_a_check_flags_no_decision(project, ana, gold):
+    add_batch(project, 1, check_percent=100)
+    check = gold("Zorp is bad")
+    ana.deal()
+    ana.send(given := action("answer", check.pk, label="neutral"))
+    ana.send(action("undo", check.pk, undoes=given["key"]))
+    assert (check.judgments.get().is_withdrawn, check.decisions.get().is_outdated) == (True, False)
+
+
 def test_a_reviewer_makes_edits_and_removes_gold_on_the_page(project, adjudicator, client_of):
     item, client = add_item(project, "Zorp is <b>grand</b>"), client_of(adjudicator)
     url = f"/p/study/label/gold/{item.pk}/"
