@@ -19,6 +19,8 @@ WEIGHTS, NETWORKS, VOCABULARY = "model.safetensors", ("onnx/model.onnx", "model.
 # Attention costs the square of a passage's length, so a long text is read in passages.
 PASSAGE_PIECES = 120
 WORD_PIECES = 8
+# Shows which states dwarf the others. They are the same few whatever the text.
+SAMPLE = "Honestly, the new phone looked great in the shop, but its battery died twice today and nobody will help me!"
 END_OF_LAYER = re.compile(r"/layer\.(\d+)/(?:output/LayerNorm|output_layer_norm)/")
 
 
@@ -47,18 +49,22 @@ class Encoder:
         weights = fetch(source, WEIGHTS, *NETWORKS) if bert.can_build(config) else fetch(source, *NETWORKS)
         self.digest = digest(weights)
         with reported_as(f"{source} does not hold a text encoder that runs"):
-            if weights.name == WEIGHTS:
-                layers = max(round(config["num_hidden_layers"] * depth), 1)
-                network = bert.network(config, load_file(weights), layers, in_8_bits=in_8_bits).SerializeToString()
-            else:
-                network = _lower_layers(weights, depth)
-            self._session = Session(network)
             self._tokenizer = Tokenizer.from_file(str(fetch(source, VOCABULARY)))
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
             [letter], framed = self._pieces(["a"]), self._tokenizer.encode(" a").ids
             opening = framed.index(letter[0])
             self._before, self._after = framed[:opening], framed[opening + len(letter) :]
+            divisors = {}
+            if weights.name == WEIGHTS:
+                layers, arrays = max(round(config["num_hidden_layers"] * depth), 1), load_file(weights)
+                # Looking takes a moment, and the BERTs that were tried have no such states in their lower layers.
+                if in_8_bits and config["model_type"] != "bert":
+                    divisors = bert.evening_divisors(config, arrays, layers, [self._tokenizer.encode(SAMPLE).ids])
+                network = bert.network(config, arrays, layers, None, in_8_bits, divisors).SerializeToString()
+            else:
+                network = _lower_layers(weights, depth)
+            self._session, self.is_evened = Session(network), bool(divisors)
             self.width: int = next(self._session.outputs([framed]))[1].shape[1]
 
     def word_vectors(self, texts: Sequence[Sequence[str]]) -> np.ndarray:

@@ -76,7 +76,8 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         return loaded
 
     def encoding_key(self) -> str:
-        return f"{self._loaded().digest}-{reading.REVISION}"
+        loaded = self._loaded()
+        return f"{loaded.digest}-{reading.REVISION}{'-evened' * loaded.is_evened}"
 
     def encode(self, examples: Sequence[Example]) -> list[bytes]:
         return reading.encode(self._loaded(), examples)

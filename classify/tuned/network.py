@@ -1,9 +1,7 @@
 """The network as PyTorch trains it: an encoder's lower layers frozen, those above them tuned, and a linear head."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +21,6 @@ DROPOUT = 0.1
 # This share of the layers is left off at the top, and as many are frozen at the bottom, as long as enough remain.
 SPARED, FEWEST_TUNED = 0.25, 6
 SAMPLED_TEXTS = 32
-READING_STATES = ("attention.self.query", "intermediate.dense")
 
 
 class Encoder:
@@ -71,22 +68,10 @@ class Encoder:
         """The texts show what the network's states are like, which helps to round them."""
         self.whole.encoder.layer[self.frozen :].load_state_dict(top.layers.state_dict())
         weights = {name: array(weight) for name, weight in self.whole.state_dict().items()}
-        sizes = self._input_sizes(texts[:: len(texts) // SAMPLED_TEXTS + 1])
-        network = bert.network(self.config, weights, self.layers, mark=(self.frozen, array(top.mark)), sizes=sizes)
+        sampled = [text.ids for text in texts[:: len(texts) // SAMPLED_TEXTS + 1]]
+        divisors = bert.evening_divisors(self.config, weights, self.layers, sampled)
+        network = bert.network(self.config, weights, self.layers, (self.frozen, array(top.mark)), divisors=divisors)
         return Served(network.SerializeToString(), array(top.weights), array(top.biases))
-
-    @torch.no_grad()
-    def _input_sizes(self, texts: Sequence[Marked]) -> dict[str, np.ndarray]:
-        """The root mean square of each input of the layers that read the states."""
-        names = {module: name for name, module in self.whole.named_modules() if name.endswith(READING_STATES)}
-        inputs = defaultdict(list)
-        with ExitStack() as hooks:
-            for module in names:
-                hooks.enter_context(module.register_forward_pre_hook(lambda at, given: inputs[at].append(given[0][0])))
-            for text in texts:
-                ids = torch.tensor([text.ids]).to(self.device)
-                _through(self.whole.encoder.layer, self.whole.embeddings(ids), torch.ones_like(ids))
-        return {name: array(torch.cat(inputs[module]).square().mean(0).sqrt()) for module, name in names.items()}
 
 
 class Given(NamedTuple):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 from scipy.special import softmax
 
 from classify import encoder
@@ -36,6 +37,18 @@ def test_a_built_network_computes_what_transformers_does(kind):
     expected = np.vstack([theirs(torch.tensor([text])).last_hidden_state[0].detach() for text in TEXTS])
     assert states(bert.network(config, weights, 2, in_8_bits=False)) == pytest.approx(expected, abs=0.01)
     assert np.linalg.norm(states(bert.network(config, weights, 2)) - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_a_state_that_dwarfs_the_others_does_not_blur_them_in_8_bits(tmp_path):
+    weights = tiny.bert_weights()
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        weights[f"{layer}.attention.output.LayerNorm.bias"][0] += 150
+        weights[f"{layer}.intermediate.dense.weight"][:, 0] = 0
+        weights[f"{layer}.output.dense.bias"][0] -= 150
+    source = tiny.folder_with(tmp_path, tiny.BERT | {"model_type": "roberta"})
+    save_file(weights, tmp_path / "model.safetensors")
+    exact, rounded = (encoder.load(source, 1, in_8_bits).word_vectors([tiny.WORDS[4:]]) for in_8_bits in (False, True))
+    assert np.linalg.norm(rounded - exact) < 0.1 * np.linalg.norm(exact)
 
 
 def test_in_8_bits_a_text_does_not_depend_on_its_batch():
