@@ -41,7 +41,8 @@ def close_sample(source: Import) -> None:
         taken = earlier.exclude(item__in=batch.entries.values("item_id")).values("item_id").distinct()
         size = items.count() - taken.count()
         batch.frame = Frame(first_item_id=first, last_item_id=last, target_ids=[], stratify_by="", sizes={"": size})
-        batch.save(update_fields=["frame"])
+        batch.original_size = drawn
+        batch.save(update_fields=["frame", "original_size"])
         batch.entries.update(chance=drawn / size)
 
 

@@ -157,7 +157,7 @@ def _store_once(project: Project, rows: list[tuple[int, int, int]], **plan: Any)
 def _store(project: Project, entries: Sequence[Entry], **fields: Any) -> Batch:
     if len(entries) > MAX_SIZE:
         raise UserError(f"That is {len(entries):,} items, and a batch holds at most {MAX_SIZE:,}.")
-    batch = Batch(project=project, **fields)
+    batch = Batch(project=project, original_size=len(entries), **fields)
     _check(batch)
     batch.save()
     tweets = groupby(entries, key=lambda entry: entry[1])

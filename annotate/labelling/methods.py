@@ -8,7 +8,10 @@ from annotate.templatetags.components import counted
 
 def methods_paragraph(progress: BatchProgress) -> str:
     batch = progress.batch
-    sentences = [_selection(batch, counted(progress.items, "item"))]
+    size = batch.original_size or progress.items  # A file's batch has none until the file is in.
+    sentences = [_selection(batch, counted(size, "item"))]
+    if lost := size - progress.items:
+        sentences.append(f"Of these items, {counted(lost, 'was,were')} later deleted, which left {progress.items:,}.")
     if not batch.source_id:
         overlap = f", and {batch.overlap_percent}% of them to {batch.overlap_answers}" if batch.overlap_percent else ""
         sentences += [

@@ -15,6 +15,7 @@ class Batch(models.Model):
     name = models.CharField(max_length=200)
     frame = models.JSONField(null=True, help_text="For a random sample, an annotate.sampling.Frame")
     seed = models.BigIntegerField(null=True)
+    original_size = models.PositiveIntegerField(null=True, help_text="Its items, with those that were deleted since")
     source = models.ForeignKey(Import, models.CASCADE, null=True, related_name="batches")
     is_test = models.BooleanField(default=False, help_text="Kept out of training")
     is_open = models.BooleanField(default=True, help_text="Annotators are given its items")

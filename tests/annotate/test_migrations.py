@@ -4,7 +4,9 @@ from django.apps import apps
 from django.db import connection
 
 from annotate.judgments import record_decision, withdraw_judgment
+from annotate.labelling.batches import draw_random
 from annotate.models import BatchItem
+from annotate.sampling import BY_TARGET
 from tests.annotate.labelling.desks import add_batch
 from tests.building import add_item, answer
 
@@ -35,3 +37,13 @@ def test_a_flag_from_before_the_upgrade_is_put_down_to_a_withdrawal_if_there_was
     project.decisions.update(lost_an_answer=False)
     import_module("annotate.migrations.0005_decisions_that_lost_an_answer").mark_losses(apps, None)
     assert project.decisions.get(lost_an_answer=True).item == withdrawn
+
+
+def test_the_size_of_a_sample_is_recovered_though_it_lost_items_before_the_upgrade(project):
+    for number in range(14):
+        add_item(project, f"Post {number}", "Zorp" if number % 3 else "Blix")
+    draw_random(project, 6, stratify_by=BY_TARGET).entries.first().item.delete()
+    add_batch(project, 2)
+    project.batches.update(original_size=None)
+    import_module("annotate.migrations.0006_original_batch_sizes").recover_sizes(apps, None)
+    assert list(project.batches.order_by("pk").values_list("original_size", flat=True)) == [6, 2]

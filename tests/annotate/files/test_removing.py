@@ -14,6 +14,7 @@ from annotate.files.starting import start_import
 from annotate.files.undoing import obstacle, undo_import
 from annotate.files.uploads import store_upload
 from annotate.judgments import note_model_shown, withdraw_judgment
+from annotate.labelling.batches import batch_of_search, draw_random
 from annotate.labelling.guidelines import add_example
 from annotate.models import Project
 from jobs import running
@@ -207,3 +208,20 @@ def test_an_erased_tweet_goes_from_every_version_of_the_guidelines(project, inge
     run_queued_jobs()
     texts = "".join(project.guidelines.values_list("text", flat=True))
     assert ("private" in texts, texts.count("This tweet was erased"), texts.count("Zorp stays")) == (False, 2, 1)
+
+
+@pytest.mark.parametrize("made_by", ["draw", "search", "file"])
+def test_a_batch_s_methods_say_what_was_chosen_and_what_was_erased_since(project, ingest, owner, client_of, made_by):
+    rows = [{"id": str(number), "text": f"Zorp {number}", "target": "Zorp", "label": "neutral"} for number in range(4)]
+    ingest(rows, sample="random" if made_by == "file" else "")
+    if made_by == "draw":
+        draw_random(project, 4)
+    elif made_by == "search":
+        batch_of_search(project, project.items.all(), name="Search")
+    client, page = client_of(owner), f"/p/study/label/batches/{project.batches.get().pk}/"
+    assert "later deleted" not in client.get(page).context["methods"]
+    client.post("/p/study/corpus/erase/", {"ids": "1", "confirmed": 1})
+    run_queued_jobs()
+    methods = client.get(page).context["methods"]
+    assert methods.startswith("We selected 4 items" if made_by == "search" else "We drew 4 items")
+    assert "Of these items, 1 was later deleted, which left 3." in methods
