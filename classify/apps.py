@@ -18,10 +18,13 @@ def forget_tweets(project: Any, tweet_ids: list[int], **_: Any) -> None:
     from classify.results import stored
     from classify.training import answer_cache, comparing, encoding_cache, held_out, parse_cache, runs, workshop
     from classify.training.training_data import training_data
+    from classify.words.outcomes import forget_erased
     from classify.words.totals import store_totals
 
-    if word_model := project.word_models.applied():
-        store_totals(word_model)
+    for word_model in project.word_models.all():
+        forget_erased(word_model)
+    if applied := project.word_models.applied():
+        store_totals(applied)
     stored.forget(project)
     parse_cache.forget(project.pk, tweet_ids)
     encoding_cache.forget(project.pk, tweet_ids)

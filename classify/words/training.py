@@ -20,7 +20,8 @@ from classify.words.features import Words
 from classify.words.finder import TEST, Finder, is_subjective, learn, load_encoder
 from classify.words.marked import FEWEST_TWEETS, MarkedText, marked_count, marked_texts
 from classify.words.models import WordErrors, WordModel
-from classify.words.scoring import ALL, OTHER, score_words, word_f1
+from classify.words.outcomes import Outcomes, forget_erased, store_scores
+from classify.words.scoring import ALL, OTHER, word_f1
 from jobs.progress import Progress
 
 
@@ -44,11 +45,11 @@ class Sample:
         self.has_test = bool(self.truth[is_test].any())
         self.scored = is_test if self.has_test else self.training
 
-    def scores(self, found: np.ndarray) -> dict[str, Any]:
-        rows = self.scored
-        if not self.truth[rows].any():
-            return {}
-        return score_words(self.truth[rows], found[rows], self.words.parts[rows], self.groups[rows])
+    def outcomes(self, found: np.ndarray) -> Outcomes:
+        tweet_ids = np.array([text.tweet_id for text in self.texts], np.int64)[self.words.texts]
+        return Outcomes(tweet_ids, self.groups, self.words.parts, self.truth, found, self.words.in_lexicon).only(
+            self.scored
+        )
 
 
 def train(progress: Progress, *, project_id: int, seed: int = 0, lexicon: str = "") -> dict[str, Any]:
@@ -67,19 +68,17 @@ def train(progress: Progress, *, project_id: int, seed: int = 0, lexicon: str = 
             "threshold": finder.threshold,
             "marked": marked,
             "trained_on": sample.trained_on if finder.weights else 0,
-            "scored_on": len(np.unique(sample.words.texts[sample.scored])),
             "basis": "test" if sample.has_test else "all",
-            "lexicon_f1": word_f1(sample.truth[sample.scored], sample.words.in_lexicon[sample.scored]),
             "note": note,
         }
-        model = project.word_models.create(
-            is_lexicon=not finder.weights, card=card, scores=sample.scores(found), job_id=progress.job.pk
-        )
+        model = project.word_models.create(is_lexicon=not finder.weights, card=card, job_id=progress.job.pk)
         stored.save(model, finder.to_bytes())
+        store_scores(model, sample.outcomes(found))
+        forget_erased(model)  # Tweets may have been erased while it was trained.
         _store_errors(model, sample, found)
         WordModel.objects.filter(pk=model.pk).update(is_visible=True)
     values = {name: model.scores.get(ALL, {}).get(name, {}).get("value") for name in ("precision", "recall", "f1")}
-    return values | {"model": "words", "is_lexicon": model.is_lexicon, **card, "scores": model.scores}
+    return values | {"model": "words", "is_lexicon": model.is_lexicon, **model.card, "scores": model.scores}
 
 
 def _sample(project: Project, lexicon: Lexicon, seed: int, progress: Progress) -> Sample:

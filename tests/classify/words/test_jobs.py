@@ -136,7 +136,7 @@ def test_the_old_words_stay_until_an_interrupted_run_has_resumed(project, applie
     resume(job)
     assert list(project.word_models.all()) == [newer] == [project.word_models.applied()]
     assert FoundWords.objects.count() == 81
-    assert len(list(files_under(project_path(project.pk, "words")))) == 1
+    assert len(list(files_under(project_path(project.pk, "words")))) == len(list(files_under(newer.folder))) > 0
 
 
 def test_cancelled_training_leaves_the_last_model_alone(project, applied):

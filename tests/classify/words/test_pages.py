@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -113,3 +114,26 @@ def test_the_page_asks_only_what_the_word_model_uses(project, owner, client_of):
     page = client_of(owner).get(MODEL).text
     asked = [name for name in ("kind", "encoder", "lexicon", "seed") if f'name="{name}"' in page]
     assert asked == ["lexicon", "seed"]
+
+
+def erase(client, *ids):
+    client.post("/p/study/corpus/erase/", {"ids": " ".join(ids), "confirmed": len(ids)})
+    run_queued_jobs()
+    return client.get(MODEL).context["model"]
+
+
+def test_after_an_erasure_the_scores_are_of_the_tweets_that_are_left(project, applied, owner, client_of):
+    client, before = client_of(owner), applied.scores["all"]
+    model = erase(client, "slip")
+    after = model.scores["all"]
+    assert [before[name] - after[name] for name in ("words", "marked", "missed", "extra")] == [5, 1, 1, 1]
+    assert after["f1"]["value"] > before["f1"]["value"]
+    assert model.card["lexicon_f1"] > applied.card["lexicon_f1"]
+    assert "On 80 tweets" in client.get(MODEL).text
+    assert erase(client, *project.tweets.values_list("post_id", flat=True)).scores == {}
+    assert "learned from 81 tweets." in client.get("/p/study/models/").text
+
+
+def test_a_model_from_before_outcomes_were_kept_outlives_an_erasure(applied, owner, client_of):
+    default_storage.delete(f"{applied.folder}/outcomes.npz")
+    assert erase(client_of(owner), "slip").scores == applied.scores
