@@ -12,7 +12,7 @@ from django.db.models import Max, Min, QuerySet
 
 from annotate.bulk import CHUNK, chunks, insert_rows, update_rows
 from annotate.labelling.missing import recount_missing
-from annotate.models import Batch, BatchItem, Item, Project
+from annotate.models import Batch, BatchItem, Item, Numbering, Project
 from annotate.sampling import BY_META, Frame, stratum_of
 from jobs.errors import UserError
 
@@ -61,11 +61,12 @@ def draw_random(
         stratify_by=stratify_by,
         sizes={names[stratum]: count for stratum, count in sizes.items()},
     )
-    plan["name"] = plan.get("name") or f"{'Test set' if plan.get('is_test') else 'Random sample'} {len(earlier) + 1}"
     with transaction.atomic():
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         if project.batches.filter(frame__isnull=False).exclude(pk__in=earlier).exists():
             raise UserError("Another sample was drawn a moment ago. Look at it before you draw again.")
+        kind = "Test set" if plan.get("is_test") else "Random sample"
+        plan["name"] = plan.get("name") or f"{kind} {Numbering.take_next(project.pk, 'sample')}"
         # Answers that follow a suggestion are no use to scores or shares, so such a batch claims no part of the frame.
         return _store(project, entries, frame=None if plan.get("shows_suggestions") else frame, seed=seed, **plan)
 

@@ -3,7 +3,7 @@ from annotate.models.batches import Batch, BatchItem, GoldItem, Lease
 from annotate.models.corpus import Item, Target, Tweet, TweetWords
 from annotate.models.imports import Import, RejectedRow
 from annotate.models.judgments import Decision, Judgment, Marks
-from annotate.models.projects import Annotator, Guideline, Invitation, Membership, Project, Role
+from annotate.models.projects import Annotator, Guideline, Invitation, Membership, Numbering, Project, Role
 
 __all__ = [
     "Annotator",
@@ -19,6 +19,7 @@ __all__ = [
     "Lease",
     "Marks",
     "Membership",
+    "Numbering",
     "Project",
     "RejectedRow",
     "Role",

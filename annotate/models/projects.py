@@ -33,6 +33,25 @@ class Project(models.Model):
         return self.name
 
 
+class Numbering(models.Model):
+    """The last number that a project gave to a model, say. It outlives the model, so no number names two."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="numberings", db_index=False)
+    series = models.CharField(max_length=20)
+    last = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "series"], name="one_numbering_per_series")]
+
+    @classmethod
+    def take_next(cls, project_id: int, series: str) -> int:
+        """Call in the transaction that uses the number."""
+        numbering, _ = cls.objects.select_for_update().get_or_create(project_id=project_id, series=series)
+        numbering.last += 1
+        numbering.save(update_fields=["last"])
+        return numbering.last
+
+
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")

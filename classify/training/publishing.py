@@ -6,11 +6,10 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from annotate.bulk import CHUNK
-from annotate.models import Project
+from annotate.models import Numbering, Project
 from annotate.storage import delete_folder
 from classify.models import UPLOADED, Model, Run
 from classify.training import answer_cache
@@ -65,9 +64,10 @@ def publish(*runs: Run) -> None:
 @transaction.atomic
 def _show(table: type[Model] | type[Run], project_id: int, ids: list[int]) -> None:
     Project.objects.select_for_update(no_key=True).get(pk=project_id)
-    last = table.objects.filter(project_id=project_id).aggregate(last=Max("number"))["last"] or 0
     drafts = table.objects.filter(pk__in=ids, is_visible=False, job_id__isnull=False)
-    drafts.update(is_visible=True, number=last + 1, created_at=timezone.now())
+    if drafts.exists():
+        number = Numbering.take_next(project_id, "model" if table is Model else "run")
+        drafts.update(is_visible=True, number=number, created_at=timezone.now())
 
 
 @transaction.atomic

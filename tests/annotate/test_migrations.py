@@ -47,3 +47,10 @@ def test_the_size_of_a_sample_is_recovered_though_it_lost_items_before_the_upgra
     project.batches.update(original_size=None)
     import_module("annotate.migrations.0006_original_batch_sizes").recover_sizes(apps, None)
     assert list(project.batches.order_by("pk").values_list("original_size", flat=True)) == [6, 2]
+
+
+def test_samples_are_numbered_on_from_before_the_upgrade(project):
+    add_batch(project, 1, name="Test set 3")
+    add_batch(project, 1, name="Random sample 2024")
+    import_module("annotate.migrations.0007_numbering").continue_samples(apps, None)
+    assert draw_random(project, 1).name == "Random sample 4"

@@ -31,6 +31,15 @@ def test_a_seed_repeats_a_draw(project, corpus):
     assert draws[0] == draws[1] != draws[2]
 
 
+def test_the_number_of_a_deleted_sample_is_not_given_again(project, corpus, owner, client_of):
+    client, form = client_of(owner), PLAN | {"name": "", "size": 2}
+    for _ in range(2):
+        client.post(NEW, form)
+    client.post(f"/p/study/label/batches/{project.batches.earliest('pk').pk}/delete/")
+    client.post(NEW, form)
+    assert sorted(project.batches.values_list("name", flat=True)) == ["Random sample 2", "Random sample 3"]
+
+
 def test_a_later_sample_draws_from_what_earlier_ones_left(project, corpus):
     first, second = draw_random(project, 10), draw_random(project, 10)
     assert sorted(drawn(first) + drawn(second)) == [item.pk for item in corpus]

@@ -102,3 +102,13 @@ def test_a_model_is_deleted_with_its_runs_but_not_while_it_is_at_work(project, m
     run_queued_jobs()
     assert not Prediction.objects.exists() and not list(files_under(project_path(project.pk, "models")))
     assert project.items.exclude(final_label="").count() == 30
+
+
+def test_the_numbers_of_a_deleted_model_and_its_run_are_not_given_again(project, model, owner, client_of):
+    command("predict", project.name, "--no-graph")
+    client_of(owner).post(f"{PAGE}{model.pk}/delete/")
+    run_queued_jobs()
+    command("train", project.name, "--model", "paper")
+    command("predict", project.name, "--no-graph")
+    run = project.runs.visible().get()
+    assert (str(run.model), str(run)) == ("Model 2", "Run 2, text only")

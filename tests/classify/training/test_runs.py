@@ -1,8 +1,10 @@
 import json
 from datetime import timedelta
+from importlib import import_module
 
 import numpy as np
 import pytest
+from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
@@ -146,6 +148,16 @@ def test_old_runs_make_way_with_their_files_but_a_draft_waits_for_its_job(projec
     Job.objects.filter(pk=job.pk).update(heartbeat_at=timezone.now() - timedelta(days=2))
     predict(project)
     assert (project.runs.count(), Prediction.objects.count()) == (3, 90)
+
+
+def test_models_and_runs_are_numbered_on_from_before_the_upgrade(project, model):
+    for _ in range(2):
+        predict(project)
+    project.numberings.all().delete()
+    import_module("classify.migrations.0002_numbering").continue_models_and_runs(apps, None)
+    command("train", project.name, "--model", "paper")
+    run = predict(project)
+    assert (run.model.number, run.number) == (2, 3)
 
 
 def test_classifying_again_asks_only_about_what_changed(project, model, monkeypatch):
