@@ -99,9 +99,10 @@ def _unflag_decisions(item_ids: list[int]) -> None:
 def _heirs(judgments: QuerySet[Judgment], source: Import) -> tuple[list[int], list[int]]:
     """Which of these become current, and which blind, in place of the import's."""
     current, blind = [], []
-    ordered = judgments.order_by("item_id", "annotator_id", "pk")
+    columns = ("pk", "item_id", "annotator_id", "source_id", "suggestion", "is_current", "is_blind", "is_withdrawn")
+    ordered = judgments.order_by("item_id", "annotator_id", "pk").values_list(*columns, named=True)
     for _, history in groupby(ordered, attrgetter("item_id", "annotator_id")):
-        earlier: list[Judgment] = []
+        earlier: list[Any] = []
         for judgment in history:
             if judgment.source_id != source.pk:
                 earlier.append(judgment)
@@ -113,7 +114,7 @@ def _heirs(judgments: QuerySet[Judgment], source: Import) -> tuple[list[int], li
     return [each.pk for each in current if not each.is_withdrawn], [each.pk for each in blind if not each.is_withdrawn]
 
 
-def _unprompted(history: list[Judgment]) -> list[Judgment]:
+def _unprompted(history: list[Any]) -> list[Any]:
     """Once an annotator has seen a suggestion, only a file can give them a blind answer again."""
     unseen = len(list(takewhile(lambda each: not each.suggestion, history)))
     return history[:unseen] + [each for each in history[unseen:] if each.source_id]

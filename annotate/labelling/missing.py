@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from django.db import connection
 
+from annotate.bulk import listed
+
 # A blind batch counts only blind answers, since scores and shares can use no others. A gold item needs none.
 # Whoever met an item as gold is never dealt it again, so nobody waits for them once it is gold no longer.
 _RECOUNT = """
@@ -25,4 +27,4 @@ _RECOUNT = """
 def recount_missing(item_ids: Sequence[int]) -> None:
     """For one chunk of items, in the transaction that changed their answers."""
     with connection.cursor() as cursor:
-        cursor.execute(f"{_RECOUNT} WHERE item_id IN ({', '.join(['%s'] * len(item_ids))})", item_ids)
+        cursor.execute(f"{_RECOUNT} WHERE item_id IN ({listed(item_ids).sql})", item_ids)

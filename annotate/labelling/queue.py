@@ -15,6 +15,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotate.bulk import listed
 from annotate.models import Annotator, Batch, BatchItem, Judgment, Lease, Project
 from annotate.prepared import prepared
 
@@ -121,8 +122,8 @@ class Dealer:
         open_ids = [batch.pk for batch in self.batches]
         wanted_by: dict[int, list[int]] = defaultdict(list)
         if leases and open_ids:
-            among = f"entry.item_id IN ({', '.join(['%s'] * len(leases))})"
-            for item, batch_id in self._select("item_id, batch_id", among, *(lease.item_id for lease in leases)):
+            leased = listed([lease.item_id for lease in leases])
+            for item, batch_id in self._select("item_id, batch_id", f"entry.item_id IN ({leased.sql})", *leased.params):
                 wanted_by[item] += [batch_id] if batch_id in open_ids else []
         valid = {}
         for lease in leases:
