@@ -3,9 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import repeat
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import orjson
@@ -20,35 +18,18 @@ from classify.jiang.estimator import PaperModel
 from classify.jiang.evidence import Evidence
 from classify.jiang.examples import Example, encodings
 from classify.jiang.extended_targets import Terms
-from classify.jiang.feature_table import FeatureTable
 from classify.linguistics.lexicons import Lexicon
 from classify.networks.attribution import by_removal
 from classify.networks.hub import NetworkError
-from classify.networks.scaling import evening_out, fit_scaling
+from classify.networks.scaling import evening_out
 from classify.quick import reading
-from classify.quick.ridge import fit_ridge
+from classify.quick.linear import Features, Linear
 
 ENCODER = "intfloat/e5-small-v2"
 # The upper layers serve the encoder's own task, and say little more about a target than those below, or less.
 DEPTH = 1 / 2
-# How freely the encoder's vectors and the paper's features are weighted: one over their penalties.
-DENSE, SPARSE = 0.2, 0.005
-USUAL_SLOPE = 5.0
 # How far the labels' shares are evened out. This much helps a rare label, and costs neither accuracy nor calibration.
 BALANCE = 0.25
-
-
-@dataclass(frozen=True)
-class Features:
-    dense: np.ndarray
-    table: FeatureTable
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __getitem__(self, rows: Any) -> "Features":
-        return Features(self.dense[rows], self.table[rows])
-
 
 Examples = Iterable[Example] | Features
 
@@ -93,39 +74,20 @@ class QuickModel(ClassifierMixin, BaseEstimator):
             return examples
         examples = list(examples)
         dense = reading.unpacked(encodings(examples, self.encode), self._loaded().width)
-        return Features(dense, PaperModel(self.terms, self.lexicon).featurise(examples))
+        return Features.of(examples, dense, PaperModel(self.terms, self.lexicon).featurise(examples))
 
     def fit(self, examples: Examples, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         features, y = self.featurise(examples), np.asarray(y)
         if len(y) != len(features) or not len(y) or not np.isin(y, range(len(SENTIMENTS))).all():
             raise ValueError("Training needs examples, and for each a label of 0, 1 or 2.")
         groups = np.arange(len(y)) if groups is None else np.asarray(groups)
-        centre = features.dense.mean(axis=0)
-        dense = features.dense - centre
-        # Each pool gets its share of the variance, and a direction that hardly varies is not blown up.
-        variance = np.einsum("ij,ij->j", dense, dense).reshape(len(reading.SHARES), -1) / len(y)
-        variance += variance.mean() / 100 + 1e-9
-        stretch = np.sqrt(DENSE * reading.SHARES[:, None] / variance.shape[1] / variance).astype(np.float32).ravel()
-        dense *= stretch
-        seen, root = np.unique(features.table.matrix.indices), np.float32(SPARSE**0.5)
-        sparse = features.table.matrix[:, seen] * root
-        on_dense, on_sparse, biases, held_out = fit_ridge(dense, sparse, y, groups, len(SENTIMENTS), self.seed)
-        matrix, shifts = fit_scaling(held_out, y, USUAL_SLOPE)
-        shifts += evening_out(y, len(SENTIMENTS), BALANCE)
-        self.dense_ = (stretch[:, None] * on_dense @ matrix).astype(np.float32)
-        self.sparse_ = (root * on_sparse @ matrix).astype(np.float32)
-        self.biases_ = biases @ matrix + shifts - centre @ self.dense_
-        self.rows_ = {features.table.names[column]: row for row, column in enumerate(seen)}
-        self.digest_ = self._loaded().digest
+        linear = Linear.fit(features, y, groups, reading.SHARES, self.seed)
+        self.linear_, self.digest_ = linear.shifted(evening_out(y, len(SENTIMENTS), BALANCE)), self._loaded().digest
         return self
 
     def predict_proba(self, examples: Examples) -> np.ndarray:
         check_is_fitted(self)
-        features = self.featurise(examples)
-        names = features.table.names
-        rows = np.fromiter(map(self.rows_.get, names, repeat(-1)), np.intp, len(names))
-        on_sparse = features.table.matrix @ (self.sparse_[rows] * (rows >= 0)[:, None]).astype(float)
-        return softmax(features.dense @ self.dense_.astype(float) + on_sparse + self.biases_, axis=1)
+        return softmax(self.linear_.scores(self.featurise(examples)), axis=1)
 
     def predict(self, examples: Examples) -> np.ndarray:
         return self.predict_proba(examples).argmax(axis=1)
@@ -135,8 +97,8 @@ class QuickModel(ClassifierMixin, BaseEstimator):
 
     def to_bytes(self) -> bytes:
         check_is_fitted(self)
-        card = orjson.dumps({"settings": self.get_params(), "names": list(self.rows_), "digest": self.digest_})
-        arrays = {"dense": self.dense_, "sparse": self.sparse_, "biases": self.biases_}
+        about, arrays = self.linear_.stored()
+        card = orjson.dumps({"settings": self.get_params(), "digest": self.digest_} | about)
         np.savez(stream := io.BytesIO(), card=np.frombuffer(card, np.uint8), **arrays)
         return stream.getvalue()
 
@@ -145,6 +107,5 @@ class QuickModel(ClassifierMixin, BaseEstimator):
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             card = orjson.loads(arrays["card"].tobytes())
             model = cls(**card["settings"])
-            model.dense_, model.sparse_, model.biases_ = arrays["dense"], arrays["sparse"], arrays["biases"]
-        model.rows_, model.digest_ = {name: row for row, name in enumerate(card["names"])}, card["digest"]
+            model.linear_, model.digest_ = Linear.restored(card, arrays), card["digest"]
         return model

@@ -1,13 +1,9 @@
-import numpy as np
 import pytest
-from scipy.sparse import csr_array
-from sklearn.linear_model import Ridge
 
 from annotate.labels import CODES, SENTIMENTS
 from classify import encoder
-from classify.evaluation.folds import grouped_folds
 from classify.networks.hub import NetworkError
-from classify.quick import reading, ridge
+from classify.quick import reading
 from classify.quick.estimator import QuickModel
 from tests.classify.networks.tiny import encoder_in, example
 from tests.needs import lacking
@@ -99,16 +95,3 @@ def test_a_model_knows_its_encoder_by_its_weights_and_not_its_name(tmp_path, mon
 def test_a_model_needs_no_encoder_but_its_own(tmp_path, monkeypatch):
     monkeypatch.setenv(encoder.SETTING, str(tmp_path / "gone"))
     assert said(trained(encoder=encoder_in(tmp_path / "mine")), ["Zorp is superb"]) == ["positive"]
-
-
-def test_the_ridge_is_scikit_learns_and_its_scores_are_held_out(monkeypatch):
-    monkeypatch.setattr(ridge, "TOLERANCE", 1e-5)
-    rng = np.random.default_rng(0)
-    x, y, groups = rng.normal(size=(60, 20)).astype(np.float32), rng.integers(3, size=60), np.arange(60) // 2
-    on_dense, on_sparse, biases, held_out = ridge.fit_ridge(x[:, :8], csr_array(x[:, 8:]), y, groups, 3, 0)
-    truth, unseen = np.eye(3)[y] - biases, grouped_folds(groups, y, ridge.INNER_FOLDS) == 1
-    theirs = Ridge(fit_intercept=False)
-    assert np.vstack([on_dense, on_sparse]) == pytest.approx(theirs.fit(x, truth).coef_.T, abs=1e-3)
-    assert held_out[unseen] - biases == pytest.approx(
-        theirs.fit(x[~unseen], truth[~unseen]).predict(x[unseen]), abs=1e-3
-    )

@@ -42,4 +42,4 @@ def command(*arguments, stderr=None):
 
 
 def knows(estimator, number):
-    return any(codeword(number) in name for name in estimator.rows_)
+    return any(codeword(number) in name for name in getattr(estimator, "rows_", None) or estimator.linear_.numbers)
