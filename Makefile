@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: run test check format lock pipeline
@@ -30,11 +30,11 @@ pipeline: .venv/requirements.installed
 
 .venv/requirements-dev.installed: .venv/requirements.installed
 
-.venv/%.installed: %.txt | $(BIN)/python
+.venv/%.installed: %.txt .venv/pyvenv.cfg
 	@echo "Installing $< into .venv. This takes a few minutes, once."
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Towards needs Python 3.11 or newer: make run PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "Towards needs Python 3.14. Name it as in: make run PYTHON=/path/to/python3.14"; exit 1; }
+	$(PYTHON) -m venv --clear .venv

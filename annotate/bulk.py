@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import CASCADE, Model
 from django.db.models.expressions import RawSQL
-
-T = TypeVar("T")
 
 # Well under the number of parameters that one statement may have on either database.
 CHUNK = 5000
@@ -17,7 +15,7 @@ CHUNK = 5000
 STATEMENT_ROWS = (1000, 30, 1)
 
 
-def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
+def chunks[T](values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     iterator = iter(values)
     while chunk := list(islice(iterator, size)):
         yield chunk

@@ -82,7 +82,7 @@ def bar_chart(
 ) -> str:
     """Horizontal bars, the first on top."""
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         rows = range(len(names))
         axes.barh(rows, values, height=0.6, color=colours)
         if intervals:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.db.models import Model, Q, QuerySet
 from django.http import QueryDict
 
-M = TypeVar("M", bound=Model)
 PAGE_SIZE = 50
 # The first and the last of a stretch of primary keys.
 Keys = tuple[int, int]
@@ -20,13 +19,13 @@ COUNTED_AT_ONCE = 2 * NEARBY
 
 
 @dataclass(frozen=True)
-class Page(Generic[M]):
+class Page[M: Model]:
     rows: list[M]
     before: str  # The cursor of the previous page, or "" where there is none.
     after: str
 
 
-def page_by_key(
+def page_by_key[M: Model](
     rows: QuerySet[M], query: QueryDict, order: tuple[str, ...] = ("pk",), size: int = PAGE_SIZE
 ) -> Page[M]:
     """`order` names numeric attributes of the rows, "-" for descending, and ends with a unique one."""
@@ -50,7 +49,7 @@ def page_by_key(
     )
 
 
-def page_nearby(
+def page_nearby[M: Model](
     rows_within: Callable[[Keys], QuerySet[M]], query: QueryDict, first_key: int, size: int = PAGE_SIZE
 ) -> Page[M]:
     """For filters that cost as much as they match: one that matches much fills the page from the nearest keys."""
@@ -68,7 +67,7 @@ def _values(cursor: str, expected: int) -> list[float]:
         values = [int(part) if part.lstrip("-").isdigit() else float(part) for part in cursor.split("_")]
         if len(values) == expected and all(isfinite(value) and abs(value) < 2**63 for value in values):
             return values
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         pass
     raise BadRequest("The page in this address is not one of this list.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -11,7 +11,6 @@ from django.db.models import QuerySet
 from annotate.bulk import listed
 from annotate.models.lookups import is_too_large
 
-Row = TypeVar("Row")
 # Each length of a list is a statement of its own. With more values than this, writing it is not the cost.
 MOST_VALUES = 20
 
@@ -20,7 +19,7 @@ class _Place(NamedTuple):
     number: int
 
 
-def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+def prepared[Row](build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
     """Write the query's SQL once, and return its rows for any arguments: ids, strings, or lists of them.
 
     `build` may only hand its arguments to filters. It selects one model's objects, or a `values_list` of numbers,

@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from django.db import connection
 from django.utils import timezone
 
 from annotate.models import Lease
-
-T = TypeVar("T")
 
 LONGEST_PAUSE_SECONDS = 0.5
 # Of a step's time. Enough for someone to sign in, or to be dealt a first item.
@@ -21,7 +18,7 @@ def is_lock_wanted() -> bool:
     return connection.vendor == "sqlite" and Lease.objects.filter(expires_at__gt=timezone.now()).exists()
 
 
-def in_turns(steps: Iterable[T]) -> Iterator[T]:
+def in_turns[T](steps: Iterable[T]) -> Iterator[T]:
     """For a loop with one transaction a step. While people label, it holds the lock only half the time."""
     for step in steps:
         start = time.monotonic()

@@ -63,7 +63,7 @@ class Annotator:
         while not finished.wait(READING_SECONDS):
             try:
                 self.answer()
-            except (RuntimeError, OSError, HTTPException):
+            except RuntimeError, OSError, HTTPException:
                 self.errors += 1
 
     def _send(self, **message: Any) -> Any:

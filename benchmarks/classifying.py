@@ -46,7 +46,7 @@ def tweets(count: int) -> Iterator[dict[str, str]]:
         yield row | {"id": str(number + 1), "text": f"{row['text']} {copy}", "author": f"{row['author']}{copy}"}
 
 
-def trained_project(count: int) -> "Project":
+def trained_project(count: int) -> Project:
     """A project with a model and no parses."""
     from annotate.projects.lifecycle import get_project
     from annotate.storage import delete_folder, project_path

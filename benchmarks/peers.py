@@ -8,16 +8,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
-Measure = TypeVar("Measure")
 PROGRAMS = {"Label Studio": ("LABEL_STUDIO", "label-studio"), "Potato": ("POTATO", "potato")}
 START_SECONDS = 600
 # A peer must not find the settings or the database of ours.
 OURS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "PYTHONPATH")
 
 
-def installed(measures: dict[str, Measure]) -> Iterator[tuple[str, str, Measure]]:
+def installed[Measure](measures: dict[str, Measure]) -> Iterator[tuple[str, str, Measure]]:
     """Each of these peers that is there, with its program."""
     for peer, measure in measures.items():
         variable, command = PROGRAMS[peer]

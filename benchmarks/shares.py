@@ -73,7 +73,7 @@ def run() -> Iterator[Result]:
         yield from coverage(f"{name}, {LABELS} labels", draws, airlines.truth)
         yield from worth(name, airlines, np.array(draws), has_target=folds is not airlines.airline)
         pairs = list(combinations(range(len(airlines.targets)), 2))
-        gaps = [[list(map(difference, draw[one], draw[other])) for one, other in pairs] for draw in draws]
+        gaps = [[list(map(difference, draw[one], draw[other], strict=True)) for one, other in pairs] for draw in draws]
         true_gaps = np.array([airlines.truth[one] - airlines.truth[other] for one, other in pairs])
         yield from coverage(f"{name}, differences between airlines", gaps, true_gaps)
         few = (airlines.intervals(probabilities, airlines.draw(FEW_LABELS, random)) for _ in range(DRAWS))

@@ -30,7 +30,7 @@ def chosen(default: str = "") -> str:
 
 
 @lru_cache(maxsize=3)
-def load(source: str, depth: float = 1.0, in_8_bits: bool = False) -> "Encoder":
+def load(source: str, depth: float = 1.0, in_8_bits: bool = False) -> Encoder:
     """`depth` is the share of the layers to run. Only a BERT or a RoBERTa can be run in 8 bits, which is faster."""
     try:
         return Encoder(source, depth, in_8_bits)

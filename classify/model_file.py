@@ -76,7 +76,7 @@ def opened(file: str | PathLike[str] | IO[bytes], name: str) -> Iterator[tuple[d
             if about["format"] != FORMAT or about["kind"] not in KINDS:
                 raise UserError(f"{name} was made by another version of Towards.")
             yield about, archive
-    except (UserError, FileNotFoundError):
+    except UserError, FileNotFoundError:
         raise
     except Exception as error:  # each kind's reader has errors of its own
         raise UserError(f"{name} is damaged, or is not a model that was downloaded from Towards.") from error

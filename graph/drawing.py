@@ -58,7 +58,7 @@ def draw(around: Neighbourhood) -> dict[str, Any]:
     places = nx.shell_layout([0, *ring], [[0], ring], rotate=first / 2)  # which turns the second shell twice
     unit = max(hypot(*place) for place in places.values()) or 1
     shown = found.signed_pushes[around.start : around.start + len(around.neighbours)]
-    strongest = max(abs(shown).max(initial=0), 0.5)
+    strongest = float(abs(shown).max(initial=0.5))
 
     def spoke(number: int, step: Step) -> Spoke:
         x, y = places[number] / unit * (RADIUS_X, RADIUS_Y)

@@ -89,7 +89,7 @@ class Tally:
         linked = self.linked.graph.linked(family.relations)
         folds, counts = np.unique(self.evidence.folds[: len(linked)][linked], return_counts=True)
         strengths = [self.relaxation.choices_[fold].strengths.get(family, 0) for fold in folds.tolist()]
-        return {"items": int(linked.sum()), "strength": float(counts @ strengths / max(counts.sum(), 1))}
+        return {"items": int(linked.sum()), "strength": float(counts @ strengths / max(int(counts.sum()), 1))}
 
     def _bearings(self) -> dict[str, list[list[float]]]:
         prior = self.evidence.priors(self.linked.graph)[self.linked.graph.target].mean(axis=0)

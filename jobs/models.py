@@ -12,10 +12,10 @@ MAX_SETBACKS = 10
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def unfinished(self) -> "JobQuerySet":
+    def unfinished(self) -> JobQuerySet:
         return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
 
-    def held_by(self, job: "Job") -> "JobQuerySet":
+    def held_by(self, job: Job) -> JobQuerySet:
         """The job's row, for as long as the attempt that loaded `job` holds it."""
         return self.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
 

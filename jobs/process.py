@@ -68,7 +68,7 @@ def main(job_id: int, attempt: int = 0) -> None:
             sharing.help_with(Job.objects.get(pk=job_id))
         elif job := own_row.first():
             running.execute(job, in_worker=True)
-    except (Cancelled, Interrupted):
+    except Cancelled, Interrupted:
         pass
     except Exception as error:
         if not (is_outage(error) or isinstance(error, UserError)):

@@ -120,7 +120,7 @@ def execute(job: Job, display: Display | None = None, *, in_worker: bool = False
     except Interrupted:
         progress.own_row().update(state=Job.State.QUEUED)
         raise
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         finish(Job.State.FAILED if job.is_given_up else Job.State.CANCELLED)
         raise
     except Exception as error:

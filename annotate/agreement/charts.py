@@ -32,7 +32,7 @@ def _alphas(rows: list[tuple[str, Figure, str]]) -> str:
     """A dot and its interval for each figure that is defined, against Krippendorff's thresholds."""
     rows = [row for row in rows if row[1].value is not None]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for place, (_, figure, colour) in enumerate(rows):
             axes.plot(np.array([figure.low, figure.high], float), [place, place], color=colour, linewidth=2)
             axes.plot(np.array(figure.value), place, "o", color=colour)
@@ -52,7 +52,7 @@ def kappa_by_pair(study: Study) -> str:
     grid = kappa_grid(study.answers, people, people)
     kappas = np.ma.masked_invalid(np.array([[cell.kappa for cell in cells] for _, cells in grid], float))
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         if not people:
             return
         mesh = axes.pcolormesh(kappas, cmap="Purples", vmin=0, vmax=1)
@@ -64,7 +64,8 @@ def kappa_by_pair(study: Study) -> str:
         if len(people) <= PEOPLE_NUMBERED:
             for (row, column), kappa in np.ma.ndenumerate(kappas):
                 colour = "white" if kappa > 0.6 else "black"
-                axes.text(places[column], places[row], f"{kappa:z.2f}", ha="center", va="center", color=colour)
+                x, y = places[[column, row]]
+                axes.text(x, y, f"{kappa:z.2f}", ha="center", va="center", color=colour)
 
     side = min(2 + 0.4 * len(people), 7.5)
     return chart_svg(draw, width=side + 1, height=side)

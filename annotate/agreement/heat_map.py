@@ -37,7 +37,7 @@ def kappa_grid(answers: Answers, down: list[Annotator], across: list[Annotator])
         below_best = (kappas[telling].max() - kappas[telling]) / max(np.ptp(kappas[telling]), NARROWEST_SPAN)
         heats[telling] = SHADES - np.round(below_best * (SHADES - 1))
     values = zip(down, shared.tolist(), np.ma.masked_invalid(kappas).tolist(), heats.tolist(), strict=True)
-    return [(one, list(map(Cell, across, *row))) for one, *row in values]
+    return [(one, list(map(Cell, across, *row, strict=True))) for one, *row in values]
 
 
 def confusion_grid(confusion: list[list[int]]) -> list[tuple[str, list[tuple[str, int, int]]]]:

@@ -21,7 +21,7 @@ class Selection:
     sentiments: bool = False
 
     @classmethod
-    def from_query(cls, project: Project, query: Mapping[str, Any]) -> "Selection":
+    def from_query(cls, project: Project, query: Mapping[str, Any]) -> Selection:
         chosen = read_query(
             query,
             target=forms.ModelChoiceField(project.targets.all()),

@@ -49,7 +49,7 @@ def _with_meta(table: Table, kinds: dict[str, set[type]]) -> Table:
             for name in mixed:
                 if not isinstance(meta.get(name, ""), str):
                     meta[name] = orjson.dumps(meta[name]).decode()
-            yield (*row[:-1], *map(meta.get, blanks, blanks.values()))
+            yield (*row[:-1], *map(meta.get, blanks, blanks.values(), strict=True))
 
     return Table(names, rows())
 

@@ -23,7 +23,7 @@ LEADING_BYTES = 5 * 2**20
 SHEET_ROWS = 1_048_576
 LONGEST_EXACT_NUMBER = 10**15
 
-Pieces = Generator[bytes, None, None]
+Pieces = Generator[bytes]
 
 
 class Table(NamedTuple):

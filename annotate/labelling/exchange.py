@@ -71,7 +71,7 @@ class Message:
 
 def signature(project: Project, annotator: Annotator) -> str:
     """Names the owner of unsent answers, which may outlast a login, or even an installation, in a shared browser."""
-    return salted_hmac("outbox", f"{project.created_at.timestamp()} {annotator.pk}").hexdigest()[:16]
+    return salted_hmac("outbox", f"{project.created_at.timestamp()} {annotator.pk}", algorithm="sha1").hexdigest()[:16]
 
 
 def read_message(body: bytes) -> Message:

@@ -28,10 +28,10 @@ class Tweet(models.Model):
     )
 
     # Not stored: annotate.corpus.threads.attach_context finds them.
-    parent: "Tweet | None" = None
-    quoted: "Tweet | None" = None
+    parent: Tweet | None = None
+    quoted: Tweet | None = None
     # Nor is this: a page that shows a model's output gives it the spans of its predicted words.
-    subjective: "list[list[int]] | None" = None
+    subjective: list[list[int]] | None = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "post_id"], name="one_tweet_per_post_id")]

@@ -12,10 +12,10 @@ from annotate.models.projects import Annotator, Guideline, Project
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
-    def current(self) -> "JudgmentQuerySet":
+    def current(self) -> JudgmentQuerySet:
         return self.filter(is_current=True)
 
-    def for_agreement(self) -> "JudgmentQuerySet":
+    def for_agreement(self) -> JudgmentQuerySet:
         """Each named person's latest answer that was given independently."""
         independent = self.filter(is_blind=True, purpose=Judgment.Purpose.LABEL)
         return independent.exclude(annotator__name=Annotator.IMPORTED)

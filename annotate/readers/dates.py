@@ -33,7 +33,7 @@ def parse_time(value: Any, day_first: bool = False) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except UnknownZone:
         raise UnknownZone(f"The time zone of “{written[:60]}” is not known. Write it as +01:00.") from None
-    except (ValueError, ArithmeticError, LookupError, OSError):
+    except ValueError, ArithmeticError, LookupError, OSError:
         raise RowError(f"“{written[:60]}” is not a date that can be read. Write it as 2024-01-31 14:05.") from None
 
 

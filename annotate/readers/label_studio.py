@@ -42,7 +42,7 @@ def flattened(row: Entry) -> Entry:
     try:
         results = [{"value": value} for name in list(cells) for value in _take_results(cells, name)]
         return Row(row.line, cells, (_annotation({"completed_by": who, "result": results}),) if results else ())
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         return Rejection(row.line, "The row's spans or choices are not as Label Studio writes them.")
 
 

@@ -51,7 +51,7 @@ class Record:
     mentions: list[Span] | None = None
     answers: list[Answer] = field(default_factory=list)
     # Other tweets that came inside this one.
-    embedded: list["Record"] = field(default_factory=list)
+    embedded: list[Record] = field(default_factory=list)
     notes: tuple[str, ...] = ()
     line: int = 0
 

@@ -124,7 +124,7 @@ def _spans(value: Any) -> list[Span] | None:
             return None
         if isinstance(pairs, list) and all(isinstance(pair, list) for pair in pairs):
             return sorted({(_offset(start), _offset(end)) for start, end in pairs})
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         pass
     raise RowError("The marked words are not a list such as [[0, 4], [9, 15]].")
 

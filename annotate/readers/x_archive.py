@@ -43,7 +43,7 @@ class Account:
             self.long_posts: dict[datetime | None, list[str]] = defaultdict(list)
             for note in _objects(members(archive, NOTES), "noteTweet"):
                 self.long_posts[parse_time(note["createdAt"][:19])].append(str(note["core"]["text"]))
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             raise FileError("The archive's account.js or note-tweet.js is damaged.") from None
 
     def complete(self, record: Record) -> None:

@@ -30,12 +30,12 @@ class Answers:
     @classmethod
     def overlapping(
         cls, item: Integers, annotator: Integers, code: Integers, group: Integers, scale: int = len(ANSWERS)
-    ) -> "Answers":
+    ) -> Answers:
         """Keep the answers within `scale` that have another beside them. An annotator answers an item once."""
         order = np.argsort(item * (annotator.max(initial=0) + 1) + annotator, kind="stable")
         return cls(item[order], annotator[order], code[order], group[order], scale).where(code[order] < scale)
 
-    def where(self, wanted: Flags) -> "Answers":
+    def where(self, wanted: Flags) -> Answers:
         """The wanted answers, less those left alone on their item."""
         kept = np.flatnonzero(wanted)
         kept = kept[np.bincount(self.row[kept])[self.row[kept]] > 1]

@@ -20,7 +20,7 @@ class MarkedTweet:
     votes: list[int]  # How many of those asked marked each word, in whole or in part.
 
     @classmethod
-    def of(cls, group: int, words: Spans, marks: Sequence[Spans]) -> "MarkedTweet":
+    def of(cls, group: int, words: Spans, marks: Sequence[Spans]) -> MarkedTweet:
         """`marks` has one entry per annotator who was asked, empty if they marked nothing."""
         starts, ends = [word[0] for word in words], [word[1] for word in words]
         votes = [0] * len(words)

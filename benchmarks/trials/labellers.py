@@ -42,7 +42,7 @@ class Labeller:
         self.statuses: Counter[int] = Counter()  # 0 stands for no reply.
         self.refused = 0
 
-    def work(self, team: "Team") -> None:
+    def work(self, team: Team) -> None:
         hand: list[int] = []
         unsent: list[dict[str, Any]] = []
         while unsent or not team.is_over.wait(team.pause if hand else RETRY_SECONDS):
@@ -62,7 +62,7 @@ class Labeller:
         headers = {"Content-Type": "application/json", "Accept": "application/json"}
         try:
             status, content = self._visitor.send(self._path, orjson.dumps(self._message | message), headers)
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             status, content = 0, b""
         self.statuses[status] += 1
         return orjson.loads(content) if status == 200 else None

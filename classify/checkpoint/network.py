@@ -21,7 +21,7 @@ SPECIAL_PIECES = 8
 
 
 @lru_cache(maxsize=1)
-def load(source: str) -> "Network":
+def load(source: str) -> Network:
     return Network(source)
 
 

@@ -23,7 +23,7 @@ def calibration_chart(review: Review) -> str:
     sure, right = [100 * each["confidence"] for each in bins], [100 * each["accuracy"] for each in bins]
     largest = max(each["items"] for each in bins)
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.plot([30, 100], [30, 100], color=INK, linewidth=1, linestyle=":", label="Perfectly calibrated")
         axes.plot(sure, right, color=ACCENT, linewidth=1.5, label="This model (larger dots hold more items)")
         axes.scatter(sure, right, [12 + 110 * each["items"] / largest for each in bins], color=ACCENT, clip_on=False)
@@ -42,7 +42,7 @@ def causes_chart(project: Project, review: Review) -> str:
 def curve_chart(curve: LearningCurve) -> str:
     sizes = [point["labels"] for point in curve.points]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for key, name, colour in (("macro_f1", "Macro-F1", ACCENT), ("accuracy", "Accuracy", INK)):
             style = "-" if key == "macro_f1" else "--"
             estimates = [point[key] for point in curve.points]

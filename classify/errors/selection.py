@@ -36,7 +36,7 @@ class Selection:
     chosen: dict[str, Any]
 
     @classmethod
-    def read(cls, project: Project, query: QueryDict, **defaults: str) -> "Selection":
+    def read(cls, project: Project, query: QueryDict, **defaults: str) -> Selection:
         chosen = {name: value for name, value in cleaned(Choices(query)).items() if value}
         return cls(project, subjects(project), defaults | chosen)
 

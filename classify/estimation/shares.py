@@ -29,7 +29,7 @@ class Sample:
     chances: Floats  # Of being drawn.
     copies: Floats  # How many of the group's items each label is the label of.
 
-    def __getitem__(self, rows: NDArray[np.bool] | slice) -> "Sample":
+    def __getitem__(self, rows: NDArray[np.bool] | slice) -> Sample:
         return Sample(self.labels[rows], self.probabilities[rows], self.chances[rows], self.copies[rows])
 
 

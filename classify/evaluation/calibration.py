@@ -26,7 +26,7 @@ def calibration(
     truth: ArrayLike, probabilities: ArrayLike, weights: ArrayLike | None = None, bins: int = 10
 ) -> Calibration:
     """Items are binned by the probability of their predicted label. Empty bins are left out."""
-    confidence, is_right = np.max(probabilities, axis=1), np.argmax(probabilities, axis=1) == truth
+    confidence, is_right = np.asarray(probabilities).max(axis=1), np.argmax(probabilities, axis=1) == truth
     weight = np.ones(len(confidence)) if weights is None else np.asarray(weights)
     place = np.minimum((confidence * bins).astype(np.int64), bins - 1)
     mass, sure, right = (np.bincount(place, weight * values, bins) for values in (1, confidence, is_right))

@@ -41,7 +41,8 @@ class Scores(TypedDict):
 
 
 def confusion(truth: ArrayLike, predicted: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
-    return np.bincount(cells(truth, predicted), weights, CLASSES**2).reshape(CLASSES, CLASSES)
+    each = None if weights is None else np.asarray(weights, float)
+    return np.bincount(cells(truth, predicted), each, CLASSES**2).reshape(CLASSES, CLASSES)
 
 
 def cells(truth: ArrayLike, predicted: ArrayLike) -> np.ndarray:

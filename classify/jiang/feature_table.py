@@ -17,7 +17,7 @@ class FeatureTable:
     matrix: csr_array
 
     @classmethod
-    def of(cls, rows: Iterable[Mapping[str, float]]) -> "FeatureTable":
+    def of(cls, rows: Iterable[Mapping[str, float]]) -> FeatureTable:
         """Like scikit-learn's DictVectorizer, but with no Python step per feature: this is prediction's hot path."""
         column: defaultdict[str, int] = defaultdict(count().__next__)
         columns, values, bounds = array("i"), array("f"), array("i", [0])
@@ -31,5 +31,5 @@ class FeatureTable:
     def __len__(self) -> int:
         return self.matrix.shape[0]
 
-    def __getitem__(self, rows: Any) -> "FeatureTable":
+    def __getitem__(self, rows: Any) -> FeatureTable:
         return FeatureTable(self.names, self.matrix[rows])

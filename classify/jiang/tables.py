@@ -17,7 +17,7 @@ class Table(NamedTuple):
         lines = [self.columns, *([_shown(*pair) for pair in zip(self.columns, row, strict=True)] for row in self.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
-        grid = "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+        grid = "\n".join("| " + " | ".join(map(str.ljust, line, widths, strict=True)) + " |" for line in lines)
         return "\n\n".join(filter(None, [self.title, grid, self.note]))
 
 

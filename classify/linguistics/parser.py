@@ -39,7 +39,7 @@ def parse(texts: Sequence[str]) -> list[Parse]:
     return parsed
 
 
-def parse_batches(batches: Iterable[Sequence[str]]) -> Generator[list[Parse], None, None]:
+def parse_batches(batches: Iterable[Sequence[str]]) -> Generator[list[Parse]]:
     """Yield each batch's parses, in order. The pool works on the next batch while the caller uses this one."""
     pool, seen = None, 0
     waiting: deque[list[Future[bytes]]] = deque()
@@ -105,7 +105,7 @@ def _pytorch_hidden() -> Iterator[None]:
 
 
 @cache
-def _load(source: str) -> "Language":
+def _load(source: str) -> Language:
     with _pytorch_hidden():
         import spacy
         from thinc.api import NumpyOps
@@ -148,7 +148,7 @@ def _unparsed(text: str, tokens: list[Token]) -> Parse:
     return Parse(text, starts, ends, words, words.copy(), tags, list(range(len(tokens))), [""] * len(tokens), [])
 
 
-def _doc(nlp: "Language", text: str, tokens: list[Token]) -> "Doc":
+def _doc(nlp: Language, text: str, tokens: list[Token]) -> Doc:
     """Spacing follows print, not the tweet, so that how a text was spaced or tokenised does not change its parse."""
     from spacy.tokens import Doc
 
@@ -176,7 +176,7 @@ def _is_ordinary(token: Token) -> bool:
     return token.word != "i" and frequency(token.word) > COMMON
 
 
-def _fill(tweet: Parse, inside: list[int], doc: "Doc") -> None:
+def _fill(tweet: Parse, inside: list[int], doc: Doc) -> None:
     for index, token in zip(inside, doc, strict=True):
         tweet.tags[index] = tag = token.tag_
         tweet.stems[index] = stem(tweet.words[index], tag)

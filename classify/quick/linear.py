@@ -36,13 +36,13 @@ class Features:
     targets: np.ndarray
 
     @classmethod
-    def of(cls, examples: Sequence[Example], dense: np.ndarray, table: FeatureTable) -> "Features":
+    def of(cls, examples: Sequence[Example], dense: np.ndarray, table: FeatureTable) -> Features:
         return cls(dense, table, np.array([example.target.lower() for example in examples], object))
 
     def __len__(self) -> int:
         return len(self.table)
 
-    def __getitem__(self, rows: Any) -> "Features":
+    def __getitem__(self, rows: Any) -> Features:
         return Features(self.dense[rows], self.table[rows], self.targets[rows])
 
 
@@ -68,7 +68,7 @@ class Linear:
     own: dict[str, Weights]
 
     @classmethod
-    def fit(cls, features: Features, y: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed: int) -> "Linear":
+    def fit(cls, features: Features, y: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed: int) -> Linear:
         """`shares` has each pool's part in the dense features."""
         centre = features.dense.mean(axis=0)
         dense = features.dense - centre
@@ -104,7 +104,7 @@ class Linear:
             {target: calibrated(*fitted, trust) for target, fitted in own.items() if trust},
         ).shifted(usual @ matrix + shifts)
 
-    def shifted(self, shifts: np.ndarray) -> "Linear":
+    def shifted(self, shifts: np.ndarray) -> Linear:
         return replace(self, shared=self.shared._replace(biases=self.shared.biases + shifts))
 
     def scores(self, features: Features) -> np.ndarray:
@@ -126,7 +126,7 @@ class Linear:
         return {"names": list(self.numbers), "targets": list(self.own)}, arrays
 
     @classmethod
-    def restored(cls, card: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "Linear":
+    def restored(cls, card: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Linear:
         shared = Weights(arrays["dense"], arrays["sparse"], arrays["biases"], np.arange(len(card["names"])))
         own = {
             target: Weights(*(arrays[f"{name} {place}"] for name in Weights._fields))

@@ -59,7 +59,7 @@ class Breakdown(ABC):
 
     def compare(self, first_key: str, second_key: str) -> Comparison:
         first, second = self.group(first_key), self.group(second_key)
-        return Comparison(first, second, list(map(_gap, first.shares, second.shares)))
+        return Comparison(first, second, list(map(_gap, first.shares, second.shares, strict=True)))
 
 
 def _gap(first: Share, second: Share) -> Gap:

@@ -23,13 +23,13 @@ def _series(groups: tuple[Group, ...], code: int) -> np.ndarray:
     return np.array([(*(one.interval or (one.raw, None, None)), one.raw) for one in shares], float).reshape(-1, 4).T
 
 
-def _mark(axes: "Axes", x: np.ndarray, y: np.ndarray, label: str, is_hollow: np.ndarray, size: float) -> None:
+def _mark(axes: Axes, x: np.ndarray, y: np.ndarray, label: str, is_hollow: np.ndarray, size: float) -> None:
     colour = COLOURS[label]
     axes.plot(x[~is_hollow], y[~is_hollow], MARKERS[label], color=colour, markersize=size, label=NAMES[label])
     axes.plot(x[is_hollow], y[is_hollow], MARKERS[label], color=colour, markersize=size, markerfacecolor="none")
 
 
-def _legend(axes: "Axes", groups: tuple[Group, ...]) -> None:
+def _legend(axes: Axes, groups: tuple[Group, ...]) -> None:
     if any(group.method == "uncorrected" for group in groups):
         axes.plot([], [], "o", color=INK, markerfacecolor="none", label="Uncorrected")
     axes.figure.legend(loc="outside upper center", ncols=5, handletextpad=0.3, columnspacing=1)
@@ -39,7 +39,7 @@ def _legend(axes: "Axes", groups: tuple[Group, ...]) -> None:
 def side_by_side(groups: tuple[Group, ...]) -> str:
     groups = groups[:GROUPS_DRAWN]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for code, label in enumerate(SENTIMENTS):
             shares, low, high, raw = 100 * _series(groups, code)
             places, is_hollow = np.arange(len(groups)) + 0.22 * (code - 1), np.isnan(low)
@@ -68,7 +68,7 @@ def over_time(groups: tuple[Group, ...]) -> str:
         return side_by_side(groups)
     times = np.array([np.datetime64(group.key.replace(" ", "T")) for group in groups], "datetime64[m]")
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for code, label in enumerate(SENTIMENTS):
             shares, low, high, raw = 100 * _series(groups, code)
             axes.fill_between(times, low, high, color=COLOURS[label], alpha=0.14, linewidth=0)

@@ -3,14 +3,14 @@
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import datetime
-from typing import IO, Any, NamedTuple, TypeVar
+from itertools import pairwise, starmap
+from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-T = TypeVar("T")
 Array = NDArray[Any]
 
 NO_TIME = np.iinfo(np.int32).min
@@ -133,10 +133,8 @@ class Classified:
             self.probabilities: Array = arrays["probabilities"]  # A row for each sentiment.
             self.columns: list[str] = orjson.loads(arrays["columns"].tobytes())
             self._by_item: Array = arrays["by_item"]
-            starts = arrays["starts"].tolist()
-            self.rows_of: dict[int, slice] = dict(
-                zip(arrays["targets"].tolist(), map(slice, starts, starts[1:]), strict=True)
-            )
+            rows = starmap(slice, pairwise(arrays["starts"].tolist()))
+            self.rows_of: dict[int, slice] = dict(zip(arrays["targets"].tolist(), rows, strict=True))
         self.has_retweets = not self.counts_once.all()
 
     def column(self, name: str) -> tuple[list[str], Array]:
@@ -152,7 +150,7 @@ class Classified:
         rows = self._by_item.take(np.searchsorted(self.item_ids, item_ids, sorter=self._by_item), mode="clip")
         return np.where(self.item_ids[rows] == item_ids, rows, -1)
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """For what follows from these arrays alone, which never change."""
         value: T | None = self._remembered.get(key)
         if value is None:

@@ -27,7 +27,7 @@ class Answers:
     def __init__(self, model: Model, questions: list[Question], folds: Sequence[int]) -> None:
         self.model, self.questions, self.folds = model, questions, np.array(folds)
         self.entries = np.empty(len(questions), ENTRY)
-        self.entries["digest"] = digests = list(map(_digest, questions, folds))
+        self.entries["digest"] = digests = list(map(_digest, questions, folds, strict=True))
         self.probabilities = self.entries["probabilities"]
         self.probabilities[:] = np.nan
         self.rows_of: dict[int, list[int]] = defaultdict(list)

@@ -77,7 +77,7 @@ def _read(path: str) -> Shard:
     """A shard that is damaged, or lost to another writer, only has to be encoded again."""
     try:
         rows = np.load(io.BytesIO(read_bytes(path)), allow_pickle=False).tolist()
-    except (FileNotFoundError, ValueError, EOFError):
+    except FileNotFoundError, ValueError, EOFError:
         return {}
     return {(tweet_id, digest): encoding for tweet_id, digest, encoding in rows}
 

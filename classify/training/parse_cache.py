@@ -8,7 +8,7 @@ import zlib
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from django.core.files.storage import default_storage
 
@@ -32,10 +32,7 @@ class HasText(Protocol):
     def text(self) -> str: ...
 
 
-Row = TypeVar("Row", bound=HasText)
-
-
-def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def in_batches[Row: HasText](rows: Iterable[Row]) -> Iterator[list[Row]]:
     """Rows come in order of tweet, and a batch ends with a shard, which is then read and written only once."""
     batch: list[Row] = []
     for row in rows:
@@ -47,12 +44,12 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def with_parses(project_id: int, rows: Iterable[Row]) -> Generator[tuple[list[Row], Parses], None, None]:
+def with_parses[Row: HasText](project_id: int, rows: Iterable[Row]) -> Generator[tuple[list[Row], Parses]]:
     """Yield batches of the rows, each with its texts' parses."""
     return parsed(project_id, in_batches(rows))
 
 
-def parsed(project_id: int, batches: Iterable[list[Row]]) -> Generator[tuple[list[Row], Parses], None, None]:
+def parsed[Row: HasText](project_id: int, batches: Iterable[list[Row]]) -> Generator[tuple[list[Row], Parses]]:
     """What the cache lacks is parsed on all cores, a batch ahead of the caller, and kept."""
     from classify.linguistics.parser import parse_batches
 
@@ -103,7 +100,7 @@ def _path(project_id: int, shard: int) -> str:
 def _read(project_id: int, shard: int) -> Parses:
     try:
         return {parse.text: parse for parse in parses.loads(read_bytes(_path(project_id, shard)))}
-    except (FileNotFoundError, zlib.error):
+    except FileNotFoundError, zlib.error:
         return {}
 
 

@@ -41,14 +41,14 @@ def router(model: Model, group_key: int | None = None) -> Router:
 
 def answers(
     model: Model, asked: Iterable[Question], fold: int | None = None
-) -> Generator[tuple[list[Question], np.ndarray], None, None]:
+) -> Generator[tuple[list[Question], np.ndarray]]:
     """Yield batches of the questions, each with its probabilities."""
     return answer_batches(model, in_batches(asked), fold)
 
 
 def answer_batches(
     model: Model, asked: Iterable[list[Question]], fold: int | None = None
-) -> Generator[tuple[list[Question], np.ndarray], None, None]:
+) -> Generator[tuple[list[Question], np.ndarray]]:
     """A batch's answers depend on no other batch, so a run's labels do not depend on who answers which."""
     fold_of = router(model) if fold is None else lambda tweet_id, group: fold
     waiting: deque[Answers] = deque()

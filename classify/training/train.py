@@ -135,9 +135,7 @@ def _terms(project: Project, data: TrainingData, progress: Progress) -> Any:
         return refresh_terms(project, tweets)
 
 
-def _corpus(
-    project: Project, data: TrainingData, progress: Progress
-) -> Generator[tuple[Parse, dict[str, Spans]], None, None]:
+def _corpus(project: Project, data: TrainingData, progress: Progress) -> Generator[tuple[Parse, dict[str, Spans]]]:
     """One tweet from each of a sample of groups. The labelled tweets are parsed along with them, by the same pool."""
     # Group keys are hashes, so the lowest are a fair sample, and much the same one next time.
     firsts = project.tweets.filter(is_context=False).values_list("group_key").annotate(Min("pk")).order_by("group_key")

@@ -16,12 +16,12 @@ class Blend(NamedTuple):
     shifts: list[float]
 
     @classmethod
-    def fit(cls, members: Sequence[np.ndarray], y: np.ndarray, usual_weights: Sequence[float]) -> "Blend":
+    def fit(cls, members: Sequence[np.ndarray], y: np.ndarray, usual_weights: Sequence[float]) -> Blend:
         """Each member is one model's scores, for items that it has not seen."""
         count, classes = len(members), members[0].shape[1]
         usual = np.array([*usual_weights, *np.zeros(classes)])
 
-        def blend(values: np.ndarray) -> "Blend":
+        def blend(values: np.ndarray) -> Blend:
             return cls(values[:count].tolist(), values[count:].tolist())
 
         def loss(values: np.ndarray) -> float:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import orjson
@@ -22,12 +22,10 @@ from classify.linguistics.lexicons import Lexicon
 from classify.networks.attribution import by_removal
 from classify.networks.hub import fetch, reported_as
 from classify.networks.scaling import evening_out
+from classify.training.kinds import Workshop
 from classify.tuned.blending import Blend
 from classify.tuned.marking import Marker
 from classify.tuned.serving import Served, self_contained
-
-if TYPE_CHECKING:
-    from classify.training.kinds import Workshop
 
 ENCODER = "intfloat/e5-small-v2"
 # One part in so many, and about so many items at most, is held out to stop early and to calibrate.
@@ -64,7 +62,7 @@ class TunedModel(ClassifierMixin, BaseEstimator):
         examples: Iterable[Example],
         y: ArrayLike,
         groups: ArrayLike | None = None,
-        workshop: "Workshop | None" = None,
+        workshop: Workshop | None = None,
     ) -> Self:
         from classify.tuned.network import Encoder
         from classify.tuned.tuning import Tuning

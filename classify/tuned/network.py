@@ -64,7 +64,7 @@ class Encoder:
             found |= {place: row[: len(texts[place].ids)] for place, row in zip(places, states, strict=True)}
         return [found[place] for place in range(len(texts))]
 
-    def served(self, top: "Top", texts: Sequence[Marked]) -> Served:
+    def served(self, top: Top, texts: Sequence[Marked]) -> Served:
         """The texts show what the network's states are like, which helps to round them."""
         self.whole.encoder.layer[self.frozen :].load_state_dict(top.layers.state_dict())
         weights = {name: array(weight) for name, weight in self.whole.state_dict().items()}

@@ -15,7 +15,7 @@ class WordModelQuerySet(models.QuerySet["WordModel"]):
         is_borrowed = models.Case(models.When(borrowed_from="", then=0), default=1)
         return self.filter(is_visible=True).order_by(is_borrowed, "-pk")
 
-    def applied(self) -> "WordModel | None":
+    def applied(self) -> WordModel | None:
         """The one whose words the pages and the export show."""
         return self.filter(is_visible=True, is_applied=True).first()
 

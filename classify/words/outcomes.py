@@ -23,7 +23,7 @@ class Outcomes(NamedTuple):
     found: np.ndarray
     in_lexicon: np.ndarray
 
-    def only(self, rows: np.ndarray) -> "Outcomes":
+    def only(self, rows: np.ndarray) -> Outcomes:
         return Outcomes(*(values[rows] for values in self))
 
     def scores(self) -> dict[str, Any]:

@@ -31,12 +31,12 @@ def read(model: WordModel) -> bytes:
         raise UserError("The word model's file is missing from the data folder. Train it again.") from error
 
 
-def load(model: WordModel) -> "Finder":
+def load(model: WordModel) -> Finder:
     return _load(model, model.created_at)
 
 
 @lru_cache(maxsize=1)
-def _load(model: WordModel, created_at: object) -> "Finder":
+def _load(model: WordModel, created_at: object) -> Finder:
     from classify.words.finder import Finder
 
     return Finder.from_bytes(read(model))

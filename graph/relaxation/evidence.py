@@ -47,7 +47,7 @@ class Evidence:
 
     def priors(self, graph: Graph) -> np.ndarray:
         """Each target's mean prediction: what a neighbour that says nothing new would say. No label enters it."""
-        sums = np.stack([np.bincount(graph.target, column) for column in self.text.T], axis=1)
+        sums = np.stack([np.bincount(graph.target, column) for column in self.text.T], axis=1, dtype=float)
         sums += PRIOR_ITEMS * (sums.sum(axis=0) + FLOOR) / (sums.sum() + FLOOR)
         return (sums / sums.sum(axis=1, keepdims=True)).astype(np.float32)
 

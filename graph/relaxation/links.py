@@ -24,12 +24,12 @@ class Links(NamedTuple):
     senders: np.ndarray
 
     @classmethod
-    def of(cls, parts: Iterable[Pairs]) -> "Links":
+    def of(cls, parts: Iterable[Pairs]) -> Links:
         receivers, senders = (np.concatenate(end, dtype=np.int32) for end in zip(*parts, strict=True))
         order = np.argsort(receivers, kind="stable")
         return cls(receivers[order], senders[order])
 
-    def where(self, chosen: np.ndarray) -> "Links":
+    def where(self, chosen: np.ndarray) -> Links:
         return Links(self.receivers[chosen], self.senders[chosen])
 
     def senders_to(self, node: int) -> np.ndarray:

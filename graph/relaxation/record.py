@@ -27,7 +27,7 @@ def arrays_of_graph(graph: Graph, evidence: Evidence) -> Named:
         yield f"{relation.key}-senders", links.senders
 
 
-def arrays_of_pass(graph: Graph, evidence: Evidence, done: "Pass", bearings: Bearings) -> Named:
+def arrays_of_pass(graph: Graph, evidence: Evidence, done: Pass, bearings: Bearings) -> Named:
     """Keeps only what the pass's own nodes heard, with each sender's rounds side by side."""
     yield f"pass{done.fold}-card", _packed({"n_iter": done.n_iter, "bearings": to_plain(bearings)})
     yield f"pass{done.fold}-heard", done.heard

@@ -21,7 +21,7 @@ class Family(IntEnum):
         return ("Same author", "Retweet", "Reply", "Quote", "Shared tag")[self]
 
     @property
-    def relations(self) -> list["Relation"]:
+    def relations(self) -> list[Relation]:
         return [relation for relation in Relation if relation.family == self]
 
 

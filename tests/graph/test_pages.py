@@ -153,6 +153,7 @@ def test_from_the_button_to_a_neighbour_by_keyboard(transactional_db, page_of, o
     page.get_by_label("Outcome").select_option("unlabelled")
     expect(page.locator(".changes li")).to_have_count(1)
     page.locator(".changes li").click()
+    page.wait_for_url(f"**/items/{turned.pk}/*")  # Keys work once its scripts have loaded.
     expect(page.locator(".centre")).to_have_class("centre negative")
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".centre")).to_have_class("centre neutral")

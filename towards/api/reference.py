@@ -21,7 +21,7 @@ class Row(NamedTuple):
     text: SafeString
     choices: list[str]
     limits: str
-    inner: list["Row"]
+    inner: list[Row]
 
 
 def subjects() -> list[dict[str, Any]]:

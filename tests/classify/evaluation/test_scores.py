@@ -32,7 +32,7 @@ def test_weighted_scores_equal_scikit_learns(rows):
     assert scores["accuracy"]["value"] == pytest.approx(metrics.accuracy_score(**same))
     assert scores["macro_f1"]["value"] == pytest.approx(metrics.f1_score(**same, average="macro"))
     assert scores["confusion"] == metrics.confusion_matrix(truth, predicted, labels=[0, 1, 2]).tolist()
-    expected = metrics.precision_recall_fscore_support(**same, labels=[0, 1, 2], zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(**same, labels=[0, 1, 2], average=None, zero_division=np.nan)
     for name, values in zip(("precision", "recall", "f1"), expected, strict=False):
         found = np.array([scores["classes"][label][name]["value"] for label in SENTIMENTS], float)
         np.testing.assert_allclose(found, values)

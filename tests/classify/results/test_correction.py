@@ -23,7 +23,7 @@ def test_a_random_sample_corrects_the_models_count(project):
     label_sample(project, 120)
     found = shares()
     assert [found[label]["raw"] for label in ("positive", "neutral", "negative")] == [0.5, 0.1, 0.4]
-    assert all(map(holds, found.values(), (0.2, 0.4, 0.4, 0, 0)))
+    assert all(map(holds, found.values(), (0.2, 0.4, 0.4, 0, 0), strict=True))
     assert found["positive"]["high"] < 0.3
     assert (found["positive"]["method"], found["positive"]["sampled_labels"]) == ("corrected", 120)
 

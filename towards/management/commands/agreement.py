@@ -1,6 +1,6 @@
 from pathlib import Path
 from textwrap import fill
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.management.base import CommandParser
 from django.db.models import Model, QuerySet
@@ -15,8 +15,6 @@ from annotate.projects.lifecycle import get_project
 from annotate.statistics.bootstrap import Figure
 from annotate.templatetags.components import counted
 from jobs.errors import UserError
-
-M = TypeVar("M", bound=Model)
 
 
 class Command(ReportingCommand):
@@ -66,7 +64,7 @@ class Command(ReportingCommand):
         return "\n\n".join(["\n".join(lines), fill(result["verdict"], 100), fill(result["methods"], 100)])
 
 
-def _one(matching: QuerySet[M], what: str) -> M:
+def _one[M: Model](matching: QuerySet[M], what: str) -> M:
     found = list(matching[:2])
     if len(found) != 1:
         raise UserError(f"This project has {'more than one' if found else 'no'} {what}.")

@@ -35,7 +35,7 @@ class Command(ReportingCommand):
         project = existing or create_project(options["project"])
         try:
             return import_paths(project, options["files"], targets=targets, options=reading, sample=sample)
-        except (Exception, KeyboardInterrupt):
+        except Exception, KeyboardInterrupt:
             if not existing and not project.imports.exists():
                 Job.objects.filter(project_id=project.pk).delete()
                 project.delete()
