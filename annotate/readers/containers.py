@@ -114,4 +114,12 @@ def members(archive: zipfile.ZipFile, wanted: Callable[[str], Any]) -> list[Part
     if any(member.header_offset < 0 for member in chosen):
         raise zipfile.BadZipFile("its list of files is damaged")
     check_unpacked(sum(member.file_size for member in chosen), sum(member.compress_size for member in chosen))
+    try:
+        # The rarer methods' errors share no class, and not every Python has their modules. So they are met here.
+        for member in chosen:
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                with archive.open(member) as stream:
+                    stream.seek(0, io.SEEK_END)
+    except Exception as error:
+        raise zipfile.BadZipFile(error) from error
     return [Part(member.filename, partial(archive.open, member)) for member in chosen]

@@ -16,8 +16,8 @@ from tests.annotate.readers.reading import as_bytes, entries, outcomes
 ROWS = [{"text": "one"}, {"text": "two"}]
 
 
-def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, as_bytes(content))
     return file.getvalue()
@@ -106,3 +106,12 @@ SAMPLES = [
 def test_damaged_bytes_give_rows_or_a_message(sample, start, length, inserted):
     with suppress(FileError):
         assert all(entry.line >= 0 for entry in entries(sample[:start] + inserted + sample[start + length :]))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD])
+def test_a_zip_of_any_method_is_read_or_said_to_be_damaged(method):
+    whole = zipped({"a.csv": "text\n" + "".join(f"post {number}\n" for number in range(300))}, method)
+    assert len(entries(whole)) == 300
+    for start in range(36, 76, 4):
+        with pytest.raises(FileError, match="cannot be unpacked"):
+            entries(whole[:start] + b"\xff" * 8 + whole[start + 8 :])
