@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from annotate.labels import SENTIMENTS
+from annotate.mentions import name_key
 from classify.evaluation.folds import grouped_folds
 from classify.jiang.examples import Example
 from classify.jiang.feature_table import FeatureTable
@@ -37,7 +38,7 @@ class Features:
 
     @classmethod
     def of(cls, examples: Sequence[Example], dense: np.ndarray, table: FeatureTable) -> Features:
-        return cls(dense, table, np.array([example.target.lower() for example in examples], object))
+        return cls(dense, table, np.array([name_key(example.target) for example in examples], object))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -132,6 +133,11 @@ class Linear:
             target: Weights(*(arrays[f"{name} {place}"] for name in Weights._fields))
             for place, target in enumerate(card.get("targets", ()))
         }
+        classes = len(SENTIMENTS)
+        for each in (shared, *own.values()):
+            shapes = each.dense.shape, each.sparse.shape, each.biases.shape
+            if shapes != ((len(shared.dense), classes), (len(each.named), classes), (classes,)):
+                raise ValueError("The weights do not fit one another.")
         return cls({name: number for number, name in enumerate(card["names"])}, shared, own)
 
 

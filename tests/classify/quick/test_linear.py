@@ -6,6 +6,7 @@ from sklearn.linear_model import Ridge
 from classify.jiang.feature_table import FeatureTable
 from classify.quick import ridge
 from classify.quick.linear import Features, Linear
+from tests.classify.networks.tiny import example
 
 
 def test_the_ridge_is_scikit_learns_and_its_scores_are_held_out(monkeypatch):
@@ -43,6 +44,19 @@ def test_the_same_text_can_praise_one_target_and_blame_another(in_words):
     assert (scores.argmax(axis=1) == y).mean() > 0.95
     assert (Linear.restored(*linear.stored()).scores(features) == scores).all()
     assert linear.scores(features[[7]])[0] == pytest.approx(scores[7])
+
+
+def test_every_spelling_of_a_name_is_one_target():
+    examples = [example("Fine", name) for name in ("Zorp's shop", "ZORP’S  shop ", "Blix")]
+    first, second, other = Features.of(examples, np.zeros((3, 1)), FeatureTable.of([{}] * 3)).targets
+    assert first == second != other
+
+
+@pytest.mark.parametrize("name", ["sparse", "dense 0", "sparse 1", "biases 1"])
+def test_weights_that_were_cut_short_are_refused(name):
+    card, arrays = fitted(*prices(200, ["rent", "pay"], 0, ["pay"])).stored()
+    with pytest.raises(ValueError, match="do not fit"):
+        Linear.restored(card, arrays | {name: arrays[name][:-1]})
 
 
 def test_targets_that_are_judged_alike_seldom_get_weights_of_their_own():
