@@ -49,6 +49,14 @@ def test_the_size_of_a_sample_is_recovered_though_it_lost_items_before_the_upgra
     assert list(project.batches.order_by("pk").values_list("original_size", flat=True)) == [6, 2]
 
 
+def test_items_that_stand_for_no_others_do_not_swell_the_recovered_size(project):
+    for number in range(14):
+        add_item(project, f"Post {number}", "Zorp")
+    draw_random(project, 4).entries.update(chance=1)
+    import_module("annotate.migrations.0006_original_batch_sizes").recover_sizes(apps, None)
+    assert project.batches.get().original_size == 4
+
+
 def test_samples_are_numbered_on_from_before_the_upgrade(project):
     add_batch(project, 1, name="Test set 3")
     add_batch(project, 1, name="Random sample 2024")
