@@ -1,4 +1,5 @@
-PYTHON ?= python$(shell cat .python-version)
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 
 .PHONY: run test check format lock pipeline
@@ -30,11 +31,13 @@ pipeline: .venv/requirements.installed
 
 .venv/requirements-dev.installed: .venv/requirements.installed
 
-.venv/%.installed: %.txt .venv/pyvenv.cfg
+.venv/%.installed: %.txt .venv/python-$(VERSION)
 	@echo "Installing $< into .venv. This takes a few minutes, once."
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-.venv/pyvenv.cfg: .python-version
+# Named after the version, so that an environment of an older Python is built again.
+.venv/python-$(VERSION):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "Towards needs Python 3.14. Name it as in: make run PYTHON=/path/to/python3.14"; exit 1; }
 	$(PYTHON) -m venv --clear .venv
+	@touch $@
