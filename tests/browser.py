@@ -1,5 +1,7 @@
 """Fixtures for tests in Chromium. Any error in a page's console fails the test."""
 
+import threading
+
 import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
@@ -41,6 +43,10 @@ def open_page(browser):
     yield open_at
     for context in contexts:
         context.close()
+    # A page's last request may still be at work, and would deadlock with the emptying of the database.
+    for thread in threading.enumerate():
+        if thread.name.endswith("(process_request_thread)"):
+            thread.join(PATIENCE_MS / 1000)
     assert not faults
 
 
