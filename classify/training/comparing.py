@@ -11,10 +11,12 @@ from annotate.models import Project
 from annotate.storage import project_path, read_bytes, write_bytes
 from classify.evaluation.calibration import calibration
 from classify.evaluation.comparison import compare
+from classify.evaluation.folds import FOLDS
 from classify.evaluation.scores import score
 from classify.models import Model
 from classify.training.held_out import arrays_of
 from classify.training.predicting import probabilities
+from classify.training.stored import fold_count
 from classify.training.training_data import TrainingData, training_data
 from jobs.errors import UserError
 from jobs.progress import Progress
@@ -30,6 +32,7 @@ class Standings:
     best: Model | None
     is_complete: bool
     failures: list[tuple[Model, str]]  # Those that could not be asked, and why.
+    understated: list[Model]  # Those with fewer folds, each of which learned from fewer labels.
 
 
 def standings(project: Project, models: list[Model], data: TrainingData) -> Standings:
@@ -40,7 +43,9 @@ def standings(project: Project, models: list[Model], data: TrainingData) -> Stan
     is_current = kept.get("key") == data.scoring_fingerprint and all(row for _, row in rows) and best is not None
     items, basis = (kept["items"], Model.Basis(kept["basis"]).label) if kept["models"] else (0, "")
     failures = [(model, why) for model in models if (why := kept.get("failures", {}).get(str(model.pk)))]
-    return Standings(rows, items, basis, best, is_current or not data.basis, failures)
+    cross_validated = (model for model, row in rows if row and model.basis != Model.Basis.TEST)
+    understated = [model for model in cross_validated if not model.borrowed_from and fold_count(model) < FOLDS]
+    return Standings(rows, items, basis, best, is_current or not data.basis, failures, understated)
 
 
 def compare_models(progress: Progress, *, project_id: int) -> dict[str, Any]:

@@ -47,3 +47,13 @@ def test_a_stand_in_answers_only_where_no_score_or_share_rests_on_it(project, in
     model = project.models.get()
     assert len(fits) == count and type(load_estimator(model)) is not PaperModel
     assert (type(load_estimator(model, 0)) is PaperModel) == (count == 1)
+
+
+@pytest.mark.parametrize(("sample", "notes"), [("", 1), ("test", 0)])
+def test_the_comparison_says_whose_figures_fewer_folds_lowered(project, ingest, fits, owner, client_of, sample, notes):
+    ingest(rows())
+    ingest(rows(6, start=30), sample)
+    for kind in ("slow", "paper"):
+        command("train", project.name, "--model", kind)
+    page = client_of(owner).get("/p/study/models/").text
+    assert page.count("Model 1 was scored in 2 folds") == page.count("folds to save time") == notes
