@@ -32,7 +32,12 @@ class Standings:
     best: Model | None
     is_complete: bool
     failures: list[tuple[Model, str]]  # Those that could not be asked, and why.
-    understated: list[Model]  # Those with fewer folds, each of which learned from fewer labels.
+
+    @property
+    def understated(self) -> list[Model]:
+        """Those with fewer folds, each of which learned from fewer labels."""
+        cross_validated = (model for model, row in self.rows if row and model.basis != Model.Basis.TEST)
+        return [model for model in cross_validated if not model.borrowed_from and fold_count(model) < FOLDS]
 
 
 def standings(project: Project, models: list[Model], data: TrainingData) -> Standings:
@@ -43,9 +48,7 @@ def standings(project: Project, models: list[Model], data: TrainingData) -> Stan
     is_current = kept.get("key") == data.scoring_fingerprint and all(row for _, row in rows) and best is not None
     items, basis = (kept["items"], Model.Basis(kept["basis"]).label) if kept["models"] else (0, "")
     failures = [(model, why) for model in models if (why := kept.get("failures", {}).get(str(model.pk)))]
-    cross_validated = (model for model, row in rows if row and model.basis != Model.Basis.TEST)
-    understated = [model for model in cross_validated if not model.borrowed_from and fold_count(model) < FOLDS]
-    return Standings(rows, items, basis, best, is_current or not data.basis, failures, understated)
+    return Standings(rows, items, basis, best, is_current or not data.basis, failures)
 
 
 def compare_models(progress: Progress, *, project_id: int) -> dict[str, Any]:
