@@ -62,8 +62,9 @@ class Network:
         ends = [end for _, end in pieces.offsets]
         kept = around(sorted(bisect_right(ends, start) for start, _ in example.spans), len(ends), self._room)
         if len(kept) < len(ends):
-            # `truncate` also keeps what it cuts off, at a cost, so it is given only the window.
-            text = example.parse.text[pieces.offsets[kept[0]][0] : ends[kept[-1]]]
+            # `truncate` also keeps what it cuts off, at a cost, so it is given only the passages.
+            offsets, passages = pieces.offsets, np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)
+            text = " ".join(example.parse.text[offsets[each[0]][0] : ends[each[-1]]] for each in passages)
             pieces = self._tokenizer.encode(text, add_special_tokens=False)
             pieces.truncate(self._room + SPECIAL_PIECES // 4)
         return pieces

@@ -1,26 +1,34 @@
-"""A network reads only so much, so a long text is cut to the part around its target."""
+"""A network reads only so much, so a long text is cut to the passages around its target."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
+
+import numpy as np
 
 from classify.jiang.examples import Example
 from classify.jiang.tree import token_ranges
 
-
-def around(anchors: Sequence[int], length: int, limit: int) -> range:
-    """At most `limit` of `length` places, centred on as many of the ascending anchors as half of it can hold."""
-    if length <= limit or not anchors:
-        return range(min(length, limit))
-    stops = [bisect_left(anchors, anchor + limit // 2 + 1) for anchor in anchors]
-    first = max(range(len(anchors)), key=lambda at: stops[at] - at)
-    middle = (anchors[first] + anchors[stops[first] - 1] + 1) // 2
-    start = min(max(middle - limit // 2, 0), length - limit)
-    return range(start, start + limit)
+# With more, each would be shorter than a sentence.
+MOST_PASSAGES = 4
 
 
-def window(example: Example, limit: int) -> tuple[range, list[range]]:
+def around(anchors: Sequence[int], length: int, limit: int) -> list[int]:
+    """At most `limit` of `length` places, in order: those nearest to the anchors, or without any, to the ends.
+
+    Of many anchors it takes the first, and then each time the one that is farthest from those taken.
+    """
+    if length <= limit:
+        return list(range(length))
+    places, centres = np.arange(length), np.minimum(anchors or [0, length], length - 1)
+    distances = abs(places - centres[0])
+    for _ in range(MOST_PASSAGES - 1):
+        distances = np.minimum(distances, abs(places - centres[distances[centres].argmax()]))
+    return sorted(distances.argsort(kind="stable")[:limit].tolist())
+
+
+def window(example: Example, limit: int) -> tuple[list[int], list[list[int]]]:
     """At most `limit` tokens of the example's parse, and the tokens of each mention among them."""
     mentions = token_ranges(example.parse, example.spans)
     tokens = around([mention.start for mention in mentions], len(example.parse.words), limit)
-    inside = (range(max(each.start, tokens.start), min(each.stop, tokens.stop)) for each in mentions)
+    kept = set(tokens)
+    inside = ([token for token in mention if token in kept] for mention in mentions)
     return tokens, [mention for mention in inside if mention]

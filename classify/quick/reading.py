@@ -11,7 +11,7 @@ from classify.jiang.examples import Example
 from classify.networks.windows import window
 
 # Raise this whenever the same example would be encoded differently, so that stored encodings are made again.
-REVISION = 1
+REVISION = 2
 TOKENS = 80
 # Each pool's part in the model: the whole text, the mentions, the words before and after them, those near in the tree.
 SHARES = np.array([1, 1, 0.5, 0.5, 0.7]) / 3.7
@@ -45,7 +45,7 @@ def words_of(example: Example) -> Words:
     for token in tokens:
         word = parse.words[token]
         # The vowel signs of Hindi, Thai and the like are tokens to our English tokeniser, and must be joined again.
-        touches = written and parse.ends[token - 1] == parse.starts[token]
+        touches = token - 1 in place and parse.ends[token - 1] == parse.starts[token]
         if touches and (_is_sign(word[0]) or (_is_sign(written[-1][-1]) and word[0].isalpha())):
             written[-1] += word
         else:

@@ -33,9 +33,9 @@ class Marker:
         self._before, self._after = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
 
     def __call__(self, examples: Iterable[Example]) -> list[Marked]:
-        return [self._marked(stretches(example)) for example in examples]
+        return [self._marked(stretches(example), bool(example.spans)) for example in examples]
 
-    def _marked(self, texts: list[str]) -> Marked:
+    def _marked(self, texts: list[str], is_mentioned: bool) -> Marked:
         ids: list[int] = []
         marks, anchors = [], []
         for place, text in enumerate(texts):
@@ -45,22 +45,24 @@ class Marker:
             pieces = self._tokenizer.encode(text, add_special_tokens=False).ids
             ids += pieces
             marks += [is_mention] * len(pieces)
-        kept = around(anchors, len(ids), PIECES - len(self._before) - len(self._after))
+        room = PIECES - len(self._before) - len(self._after)
+        kept = around(anchors if is_mentioned else [*anchors, len(ids)], len(ids), room)
         return Marked(
-            [*self._before, *ids[kept.start : kept.stop], *self._after],
-            [0] * len(self._before) + marks[kept.start : kept.stop] + [0] * len(self._after),
+            [*self._before, *(ids[place] for place in kept), *self._after],
+            [0] * len(self._before) + [marks[place] for place in kept] + [0] * len(self._after),
         )
 
 
 def stretches(example: Example) -> list[str]:
     """Other text and mentions in turn. A target that is not mentioned is named before the text."""
     parse, (tokens, mentions) = example.parse, window(example, PIECES)
+    places = {token: place for place, token in enumerate(tokens)}
 
     def written(token: int) -> str:
         text = "http" if parse.tags[token] == URL else parse.text[parse.starts[token] : parse.ends[token]]
-        gap = " " if token and parse.ends[token - 1] < parse.starts[token] else ""
+        gap = " " if token and (token - 1 not in places or parse.ends[token - 1] < parse.starts[token]) else ""
         return f" {name} " if (name := spelt(text)) != text else gap + html.unescape(BRACKETS.get(text, text))
 
-    edges = [tokens.start, *(edge for mention in mentions for edge in (mention.start, mention.stop)), tokens.stop]
-    texts = ["".join(map(written, range(start, stop))) for start, stop in pairwise(edges)]
+    edges = [0, *(edge for mention in mentions for edge in (places[mention[0]], places[mention[-1]] + 1)), len(tokens)]
+    texts = ["".join(map(written, tokens[start:stop])) for start, stop in pairwise(edges)]
     return texts if mentions else ["", example.target, f" : {texts[0]}"]

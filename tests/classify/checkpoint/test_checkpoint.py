@@ -37,8 +37,9 @@ def test_an_entailment_checkpoint_is_asked_about_each_side(tmp_path):
     assert said(source) == tuple(SENTIMENTS)
 
 
-def test_a_long_text_is_read_around_its_target(tmp_path):
-    text = "superb " * 5 + "a " * 900 + "Zorp is awful"
+@pytest.mark.parametrize(("opening", "ending"), [("superb " * 5, "Zorp"), ("Zorp ", "Zorp"), ("", "it")])
+def test_a_long_text_is_read_around_its_target(tmp_path, opening, ending):
+    text = f"{opening}{'a ' * 900}{ending} is awful"
     assert said(tiny.sentiment_checkpoint_in(tmp_path), [text]) == ("negative",)
 
 

@@ -73,16 +73,17 @@ def test_a_broken_encoder_is_named_with_its_fault(tmp_path, name, content, said)
         encoder.load(source)
 
 
-@given(st.integers(1, 300), st.integers(2, 80), st.data())
-def test_a_window_is_as_long_as_it_may_be_and_holds_a_mention(length, limit, data):
-    anchors = sorted(data.draw(st.sets(st.integers(0, length - 1), max_size=6)))
+@given(st.integers(1, 300), st.integers(12, 80), st.data())
+def test_a_window_is_as_long_as_it_may_be_and_holds_the_words_beside_each_mention(length, limit, data):
+    anchors = sorted(data.draw(st.sets(st.integers(0, length - 1), max_size=4)))
     kept = around(anchors, length, limit)
-    assert len(kept) == min(length, limit) and kept.start >= 0 and kept.stop <= length
-    assert any(anchor in kept for anchor in anchors) if anchors else kept.start == 0
+    assert len(kept) == min(length, limit) and kept == [place for place in range(length) if place in kept]
+    beside = {anchor + step for anchor in anchors or (0, length - 1) for step in (-1, 0, 1)}
+    assert beside & set(range(length)) <= set(kept)
 
 
-def test_a_window_goes_where_most_mentions_are():
-    assert {500, 510} <= set(around([3, 500, 510], 900, 40))
+def test_a_crowd_of_mentions_leaves_room_for_a_lone_one():
+    assert set(range(797, 804)) <= set(around([*range(0, 300, 3), 800], 900, 40))
 
 
 def test_scaling_calibrates_scores_that_are_too_sure_and_lopsided():

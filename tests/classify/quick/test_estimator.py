@@ -42,8 +42,9 @@ def test_two_targets_of_one_tweet_get_their_own_labels(model):
     assert said(model, (text, "Zorp"), (text, "Blix")) == ["positive", "negative"]
 
 
-def test_the_window_holds_a_target_at_the_end_of_a_long_text(model):
-    long = example("and then we walked on " * 180 + ". Zorp is awful")
+@pytest.mark.parametrize("opening", ["", "Zorp came "])
+def test_the_window_holds_a_target_at_the_end_of_a_long_text(model, opening):
+    long = example(opening + "and then we walked on " * 180 + ". Zorp is awful")
     words = reading.words_of(long)
     assert len(words.written) == reading.TOKENS and words.written[-3:] == ["zorp", "is", "awful"]
     assert dict(model.explain(long).polarity.weights)["word:awful"] < 0

@@ -34,6 +34,12 @@ def test_long_text_is_cut_around_the_target(marker, before):
     assert words[first - 1 : first + 4 : 2] == ["awful", "zorp", "superb"] and sum(text.marks) == 3
 
 
+@pytest.mark.parametrize(("subject", "marked"), [("Zorp", 6), ("it", 3)])
+def test_the_end_of_a_long_text_is_read_after_an_early_mention_or_none(marker, subject, marked):
+    [text] = marker([example(f"{subject} superb {'a,' * 600} {subject} awful")])
+    assert {"superb", "awful"} <= {WORDS[each] for each in text.ids} and sum(text.marks) == marked
+
+
 @given(st.lists(st.sampled_from(["Zorp", " ", "[SEP]", "\u200b", "é", "a" * 300, "😀", "," * 150, "\n"]), max_size=6))
 def test_any_text_fits_and_has_a_marked_piece(marker, parts):
     [text] = marker([example("".join(parts))])
