@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annotate.labels import SENTIMENTS
-from annotate.statistics.bootstrap import Bootstrap
+from annotate.statistics.bootstrap import SEED, TAILS, Bootstrap
 
 CLASSES = len(SENTIMENTS)
 Statistic = Callable[[np.ndarray], Any]
+# What shows in fewer groups than this is thinly seen, and resampling alone makes too little of its doubt.
+FEWEST_GROUPS = 5
+# Jeffreys's prior for a class's F1, in groups: half a hit, and half an error spread over its four kinds.
+PRIOR = np.where(np.eye(CLASSES), 1 / 2, 1 / 8)
 
 
 class Estimate(TypedDict):
@@ -65,7 +69,7 @@ def recall(matrix: np.ndarray) -> np.ndarray:
 
 
 def f1(matrix: np.ndarray) -> np.ndarray:
-    return _ratio(2 * _hits(matrix), matrix.sum(axis=-1) + matrix.sum(axis=-2))
+    return _ratio(2 * _hits(matrix), _appearances(matrix))
 
 
 def macro_f1(matrix: np.ndarray) -> Any:
@@ -76,6 +80,10 @@ def macro_f1(matrix: np.ndarray) -> Any:
 
 def _hits(matrix: np.ndarray) -> np.ndarray:
     return np.diagonal(matrix, axis1=-2, axis2=-1)
+
+
+def _appearances(matrix: np.ndarray) -> np.ndarray:
+    return matrix.sum(axis=-1) + matrix.sum(axis=-2)
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -97,11 +105,32 @@ class ResampledMatrices:
             return np.eye(CLASSES**2)[rows[:, 1:]].reshape(len(rows), -1) * levels[rows[:, :1]]
 
         self.bootstrap = Bootstrap(patterns, group, terms)
+        self._groups_in_cells = matrices(self.bootstrap.copies @ (self.bootstrap.kinds > 0))
 
     def estimate(self, statistic: Callable[..., Any]) -> Estimate:
         """`statistic` takes one matrix for each set of predictions."""
         figure = self.bootstrap.figure(lambda sums: statistic(*matrices(sums)), "")
         return {"value": figure.value, "low": figure.low, "high": figure.high}
+
+    def thin_classes(self) -> np.ndarray:
+        """For each set of predictions, which classes have thinly seen hits or errors."""
+        hits = _hits(self._groups_in_cells)
+        return np.minimum(hits, _appearances(self._groups_in_cells) - 2 * hits) < FEWEST_GROUPS
+
+    def stretched(self, statistic: Callable[..., Any], is_thin: np.ndarray) -> Estimate:
+        """The estimate, with an interval that also holds what the draws give under a prior on the thin classes.
+
+        No draw has a hit or an error that the sample lacks, so a class with 0 of 3 right would look sure to score 0.
+        """
+        found, bootstrap = self.estimate(statistic), self.bootstrap
+        if found["low"] is None or found["high"] is None or not is_thin.any():
+            return found
+        shows = _appearances(self._groups_in_cells) > 0
+        prior = PRIOR * (shows[..., None] & shows[..., None, :] & (is_thin[..., None] | is_thin[..., None, :]))
+        drawn, group_weight = matrices(bootstrap.draws), matrices(bootstrap.total)[0].sum() / bootstrap.copies.sum()
+        added = group_weight * np.random.default_rng(SEED).gamma(prior[:, None], size=drawn.shape)
+        low, high = np.quantile(statistic(*(drawn + added)), TAILS).tolist()
+        return {"value": found["value"], "low": min(low, found["low"]), "high": max(high, found["high"])}
 
 
 def matrices(sums: np.ndarray) -> np.ndarray:
@@ -121,7 +150,7 @@ def score(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike, weights: Ar
         "items": int(counts.sum()),
         "groups": len(np.unique(groups)),
         "accuracy": resampled.estimate(accuracy),
-        "macro_f1": resampled.estimate(macro_f1),
+        "macro_f1": resampled.stretched(macro_f1, resampled.thin_classes()),
         "majority": of_class(_true_shares, commonest),
         "majority_label": SENTIMENTS[commonest],
         "classes": {

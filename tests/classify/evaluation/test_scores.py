@@ -10,7 +10,7 @@ from sklearn import metrics
 from annotate.labels import SENTIMENTS
 from classify.evaluation.calibration import calibration
 from classify.evaluation.comparison import compare
-from classify.evaluation.scores import score
+from classify.evaluation.scores import macro_f1, score
 
 LABEL = st.integers(0, 2)
 
@@ -61,6 +61,32 @@ def test_intervals_cover_the_accuracy_of_a_population_sampled_unevenly():
         estimate = score(truth, predicted, np.arange(300), np.repeat([3.0, 1.0], 150))["accuracy"]
         covered += estimate["low"] <= 0.8 <= estimate["high"]
     assert 0.92 <= covered / 200 <= 0.99
+
+
+@pytest.mark.parametrize("rare_row", [[0.4, 1.3, 1.3], [2.6, 0.2, 0.2]])
+def test_macro_f1s_intervals_cover_where_a_label_has_about_three_items(rare_row):
+    population = np.array([rare_row, [0.5, 40, 9], [0.5, 9, 38]]) / 100
+    rng, value, covered = np.random.default_rng(0), macro_f1(population), []
+    mended = population + np.outer([1, 0, 0], [rare_row[1] / 100, -rare_row[1] / 100, 0])
+    while len(covered) < 100:
+        truth, predicted = divmod(rng.choice(9, 100, p=population.ravel()), 3)
+        if 0 in truth:
+            after = np.where((truth == 0) & (predicted == 1), 0, predicted)
+            found = score(truth, predicted, range(100))["macro_f1"]
+            gain = compare(truth, predicted, after, range(100))["macro_f1"]
+            holds_gain = gain["low"] is None or gain["low"] <= macro_f1(mended) - value <= gain["high"]
+            covered.append((found["low"] <= value <= found["high"], holds_gain))
+    assert np.mean(covered, axis=0).min() >= 0.93
+
+
+def test_a_label_that_never_shows_is_not_imagined():
+    assert score([0] * 50 + [2] * 50, [0] * 49 + [2] * 51, range(100))["macro_f1"]["low"] > 0.93
+
+
+def test_three_fixes_and_no_break_leave_the_gain_in_doubt():
+    truth, before = [0, 1, 2] * 40, [1, 2, 0] * 10 + [0, 1, 2] * 30
+    found = compare(truth, before, truth[:3] + before[3:], range(120))
+    assert found["accuracy"]["low"] < 0 and found["macro_f1"]["low"] < 0
 
 
 @pytest.mark.parametrize(("fixed", "broke"), [(3, 0), (20, 8), (5, 5), (4, 15)])
