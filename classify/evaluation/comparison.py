@@ -8,16 +8,19 @@ from numpy.typing import ArrayLike
 from classify.evaluation.scores import (
     CLASSES,
     FEWEST_GROUPS,
+    PRIOR,
     Estimate,
     ResampledMatrices,
     Statistic,
     accuracy,
     macro_f1,
     matrices,
+    true_shares,
 )
 
 SWAPS = 2000
 SEED = 0
+LEVEL = 0.05
 
 
 class Difference(Estimate):
@@ -40,28 +43,36 @@ def compare(
     resampled = ResampledMatrices(truth, [before, after], groups, weights)
     first, second = matrices(resampled.bootstrap.total)
     moved = _swapped(resampled)
-    barely_differ = np.full(CLASSES, _is_change_thin(resampled))
+    few_changes = _prior_for_few_changes(resampled)
+    # The two are taken to differ on a rare class as often as they do overall, and otherwise to share their luck.
+    rare_classes = resampled.thin_prior() * np.not_equal(before, after).mean()
 
-    def difference(statistic: Statistic, is_thin: np.ndarray) -> Difference:
+    def difference(statistic: Statistic, prior: np.ndarray) -> Difference:
         observed = abs(statistic(second) - statistic(first))
         as_large = abs(statistic(second - moved) - statistic(first + moved)) >= observed - 1e-12
-        estimate = resampled.stretched(lambda old, new: statistic(new) - statistic(old), is_thin)
-        return {**estimate, "p": float((as_large.sum() + 1) / (SWAPS + 1))}
+        found = resampled.stretched(lambda old, new: statistic(new) - statistic(old), prior)
+        p = float((as_large.sum() + 1) / (SWAPS + 1))
+        # The test is exact where resampling is not, so the interval never claims what the test cannot.
+        if p >= LEVEL and found["low"] is not None and found["high"] is not None:
+            found["low"], found["high"] = min(found["low"], 0.0), max(found["high"], 0.0)
+        return {**found, "p": p}
 
     return {
         "items": len(is_right),
         "fixed": int((is_right & ~was_right).sum()),
         "broke": int((was_right & ~is_right).sum()),
-        "accuracy": difference(accuracy, barely_differ),
-        "macro_f1": difference(macro_f1, barely_differ | resampled.thin_classes()),
+        "accuracy": difference(accuracy, few_changes),
+        "macro_f1": difference(macro_f1, few_changes + rare_classes),
     }
 
 
-def _is_change_thin(resampled: ResampledMatrices) -> bool:
-    """Whether few groups were fixed, or few broken."""
-    first, second = accuracy(matrices(resampled.bootstrap.kinds))
-    copies = resampled.bootstrap.copies
-    return bool(min(copies @ (second > first), copies @ (second < first)) < FEWEST_GROUPS)
+def _prior_for_few_changes(resampled: ResampledMatrices) -> np.ndarray:
+    """PRIOR, dealt out by the classes' shares, where few groups were fixed or few broken."""
+    bootstrap = resampled.bootstrap
+    first, second = accuracy(matrices(bootstrap.kinds))
+    is_thin = min(bootstrap.copies @ (second > first), bootstrap.copies @ (second < first)) < FEWEST_GROUPS
+    shares = true_shares(matrices(bootstrap.total))
+    return is_thin * CLASSES * PRIOR * np.minimum(shares[..., None], shares[..., None, :])
 
 
 def _swapped(resampled: ResampledMatrices) -> np.ndarray:

@@ -112,21 +112,20 @@ class ResampledMatrices:
         figure = self.bootstrap.figure(lambda sums: statistic(*matrices(sums)), "")
         return {"value": figure.value, "low": figure.low, "high": figure.high}
 
-    def thin_classes(self) -> np.ndarray:
-        """For each set of predictions, which classes have thinly seen hits or errors."""
-        hits = _hits(self._groups_in_cells)
-        return np.minimum(hits, _appearances(self._groups_in_cells) - 2 * hits) < FEWEST_GROUPS
+    def thin_prior(self) -> np.ndarray:
+        """For each set of predictions, PRIOR in the cells of those classes whose hits or errors are thinly seen."""
+        hits, appearances = _hits(self._groups_in_cells), _appearances(self._groups_in_cells)
+        shows, is_thin = appearances > 0, np.minimum(hits, appearances - 2 * hits) < FEWEST_GROUPS
+        return PRIOR * (shows[..., None] & shows[..., None, :] & (is_thin[..., None] | is_thin[..., None, :]))
 
-    def stretched(self, statistic: Callable[..., Any], is_thin: np.ndarray) -> Estimate:
-        """The estimate, with an interval that also holds what the draws give under a prior on the thin classes.
+    def stretched(self, statistic: Callable[..., Any], prior: np.ndarray) -> Estimate:
+        """The estimate, with an interval that also holds the draws once about `prior` groups are added to each matrix.
 
         No draw has a hit or an error that the sample lacks, so a class with 0 of 3 right would look sure to score 0.
         """
         found, bootstrap = self.estimate(statistic), self.bootstrap
-        if found["low"] is None or found["high"] is None or not is_thin.any():
+        if found["low"] is None or found["high"] is None or not prior.any():
             return found
-        shows = _appearances(self._groups_in_cells) > 0
-        prior = PRIOR * (shows[..., None] & shows[..., None, :] & (is_thin[..., None] | is_thin[..., None, :]))
         drawn, group_weight = matrices(bootstrap.draws), matrices(bootstrap.total)[0].sum() / bootstrap.copies.sum()
         added = group_weight * np.random.default_rng(SEED).gamma(prior[:, None], size=drawn.shape)
         low, high = np.quantile(statistic(*(drawn + added)), TAILS).tolist()
@@ -150,8 +149,8 @@ def score(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike, weights: Ar
         "items": int(counts.sum()),
         "groups": len(np.unique(groups)),
         "accuracy": resampled.estimate(accuracy),
-        "macro_f1": resampled.stretched(macro_f1, resampled.thin_classes()),
-        "majority": of_class(_true_shares, commonest),
+        "macro_f1": resampled.stretched(macro_f1, resampled.thin_prior()),
+        "majority": of_class(true_shares, commonest),
         "majority_label": SENTIMENTS[commonest],
         "classes": {
             label: {
@@ -167,5 +166,5 @@ def score(truth: ArrayLike, predicted: ArrayLike, groups: ArrayLike, weights: Ar
     }
 
 
-def _true_shares(matrix: np.ndarray) -> np.ndarray:
+def true_shares(matrix: np.ndarray) -> np.ndarray:
     return _ratio(matrix.sum(axis=-1), matrix.sum(axis=(-2, -1))[..., None])

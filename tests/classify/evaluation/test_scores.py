@@ -83,10 +83,18 @@ def test_a_label_that_never_shows_is_not_imagined():
     assert score([0] * 50 + [2] * 50, [0] * 49 + [2] * 51, range(100))["macro_f1"]["low"] > 0.93
 
 
-def test_three_fixes_and_no_break_leave_the_gain_in_doubt():
+def test_a_rare_label_on_which_both_agree_does_not_hide_a_clear_gain():
+    truth, before = divmod(np.repeat(range(9), [2000, 400, 1, 400, 2200, 1, 2, 3, 3]), 3)
+    after = np.concatenate([truth[:2200], before[2200:]])
+    found = compare(truth, before, after, range(len(truth)))["macro_f1"]
+    assert found["p"] < 0.001 and found["low"] > 0.01
+
+
+@pytest.mark.parametrize("fixed", [3, 5])
+def test_a_few_fixes_and_no_break_leave_the_gain_in_doubt(fixed):
     truth, before = [0, 1, 2] * 40, [1, 2, 0] * 10 + [0, 1, 2] * 30
-    found = compare(truth, before, truth[:3] + before[3:], range(120))
-    assert found["accuracy"]["low"] < 0 and found["macro_f1"]["low"] < 0
+    found = compare(truth, before, truth[:fixed] + before[fixed:], range(120))
+    assert found["accuracy"]["low"] <= 0 and found["macro_f1"]["low"] <= 0
 
 
 @pytest.mark.parametrize(("fixed", "broke"), [(3, 0), (20, 8), (5, 5), (4, 15)])
