@@ -12,7 +12,7 @@ from classify.jiang.examples import Example
 from classify.networks import pytorch
 from classify.networks.hub import NetworkError, config_of, digest, fetch, reported_as
 from classify.networks.sessions import Session, batches, threads
-from classify.networks.windows import around
+from classify.networks.windows import around, farthest_apart
 
 WEIGHTS = ("onnx/model.onnx", "model.onnx", "model.safetensors")
 # Of the text, and of the target or the sentence about it.
@@ -44,30 +44,31 @@ class Network:
             self._tokenizer.no_padding()
             self._tokenizer.no_truncation()
             self._tokenizer.encode_special_tokens = True  # Or a tweet that says “</s>” would end itself.
+            self._placeholder = self._tokenizer.encode("a", add_special_tokens=False)
+            self._placeholder.truncate(1)
 
     def logits(self, pairs: Sequence[tuple[Example, str]], classes: int) -> np.ndarray:
         """A row for each example's text, followed by a second text."""
-        encoded = []
+        ids, types = [], []
         for example, second in pairs:
             (following := self._tokenizer.encode(second, add_special_tokens=False)).truncate(SECOND_PIECES)
-            encoded.append(self._tokenizer.post_process(self._around_target(example), following))
+            # The passages go in as pieces, since cut text can come to more pieces than it was.
+            framed, text = self._tokenizer.post_process(self._placeholder, following), self._around_target(example)
+            at = framed.special_tokens_mask.index(0)
+            ids.append(framed.ids[:at] + text + framed.ids[at + 1 :])
+            types.append(framed.type_ids[:at] + [framed.type_ids[at]] * len(text) + framed.type_ids[at + 1 :])
         found = np.empty((len(pairs), classes), np.float32)
         with reported_as(f"{self._source} does not give one score for each of {classes} classes"):
-            for row, scores in self._session.outputs([each.ids for each in encoded], [e.type_ids for e in encoded]):
+            for row, scores in self._session.outputs(ids, types):
                 found[row] = scores.reshape(classes)
         return found
 
-    def _around_target(self, example: Example) -> Any:
+    def _around_target(self, example: Example) -> list[int]:
         pieces = self._tokenizer.encode(example.parse.text, add_special_tokens=False)
-        ends = [end for _, end in pieces.offsets]
-        kept = around(sorted(bisect_right(ends, start) for start, _ in example.spans), len(ends), self._room)
-        if len(kept) < len(ends):
-            # `truncate` also keeps what it cuts off, at a cost, so it is given only the passages.
-            offsets, passages = pieces.offsets, np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)
-            text = " ".join(example.parse.text[offsets[each[0]][0] : ends[each[-1]]] for each in passages)
-            pieces = self._tokenizer.encode(text, add_special_tokens=False)
-            pieces.truncate(self._room + SPECIAL_PIECES // 4)
-        return pieces
+        ids, ends = pieces.ids, [end for _, end in pieces.offsets]
+        starts = sorted(start for start, _ in example.spans)
+        anchors = [bisect_right(ends, starts[each]) for each in farthest_apart(starts)]
+        return [ids[place] for place in around(anchors, len(ids), self._room)]
 
 
 class TorchSession:

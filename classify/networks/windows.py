@@ -11,24 +11,35 @@ from classify.jiang.tree import token_ranges
 MOST_PASSAGES = 4
 
 
-def around(anchors: Sequence[int], length: int, limit: int) -> list[int]:
-    """At most `limit` of `length` places, in order: those nearest to the anchors, or without any, to the ends.
+def farthest_apart(offsets: Sequence[int]) -> list[int]:
+    """Which mentions get a passage: the first, and then each time the one that is farthest from those taken.
 
-    Of many anchors it takes the first, and then each time the one that is farthest from those taken.
+    `offsets` are in characters, so that leaving a word out, to see what it did, never changes the choice.
     """
+    if len(offsets) <= MOST_PASSAGES:
+        return list(range(len(offsets)))
+    taken = [0]
+    for _ in range(MOST_PASSAGES - 1):
+        taken.append(int(_distances(np.array(offsets), [offsets[each] for each in taken]).argmax()))
+    return taken
+
+
+def around(anchors: Sequence[int], length: int, limit: int) -> list[int]:
+    """At most `limit` of `length` places, in order: those nearest to the anchors, or without any, to the ends."""
     if length <= limit:
         return list(range(length))
-    places, centres = np.arange(length), np.minimum(anchors or [0, length], length - 1)
-    distances = abs(places - centres[0])
-    for _ in range(MOST_PASSAGES - 1):
-        distances = np.minimum(distances, abs(places - centres[distances[centres].argmax()]))
-    return sorted(distances.argsort(kind="stable")[:limit].tolist())
+    return sorted(_distances(np.arange(length), anchors or [0, length - 1]).argsort(kind="stable")[:limit].tolist())
+
+
+def _distances(places: np.ndarray, anchors: Sequence[int]) -> np.ndarray:
+    return abs(np.subtract.outer(anchors, places)).min(axis=0)
 
 
 def window(example: Example, limit: int) -> tuple[list[int], list[list[int]]]:
     """At most `limit` tokens of the example's parse, and the tokens of each mention among them."""
-    mentions = token_ranges(example.parse, example.spans)
-    tokens = around([mention.start for mention in mentions], len(example.parse.words), limit)
+    parse, mentions = example.parse, token_ranges(example.parse, example.spans)
+    taken = farthest_apart([parse.starts[mention.start] for mention in mentions])
+    tokens = around([mentions[each].start for each in taken], len(parse.words), limit)
     kept = set(tokens)
     inside = ([token for token in mention if token in kept] for mention in mentions)
     return tokens, [mention for mention in inside if mention]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from classify.jiang.examples import Example
+from classify.jiang.tree import token_ranges
 from classify.linguistics.tokens import BRACKETS, URL
 from classify.networks.windows import around, window
 from classify.quick.reading import spelt
@@ -33,12 +34,12 @@ class Marker:
         self._before, self._after = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
 
     def __call__(self, examples: Iterable[Example]) -> list[Marked]:
-        return [self._marked(stretches(example), bool(example.spans)) for example in examples]
+        return [self._marked(example) for example in examples]
 
-    def _marked(self, texts: list[str], is_mentioned: bool) -> Marked:
+    def _marked(self, example: Example) -> Marked:
         ids: list[int] = []
         marks, anchors = [], []
-        for place, text in enumerate(texts):
+        for place, text in enumerate(stretches(example)):
             if is_mention := place % 2:
                 anchors.append(len(ids))
                 text = f" [ {text.strip()} ]"
@@ -46,7 +47,8 @@ class Marker:
             ids += pieces
             marks += [is_mention] * len(pieces)
         room = PIECES - len(self._before) - len(self._after)
-        kept = around(anchors if is_mentioned else [*anchors, len(ids)], len(ids), room)
+        is_mentioned = bool(token_ranges(example.parse, example.spans))
+        kept = around(anchors if is_mentioned else [], len(ids), room)
         return Marked(
             [*self._before, *(ids[place] for place in kept), *self._after],
             [0] * len(self._before) + [marks[place] for place in kept] + [0] * len(self._after),

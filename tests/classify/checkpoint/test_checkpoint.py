@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
+from tokenizers import Tokenizer, normalizers
 
 from annotate.labels import SENTIMENTS
 from classify.checkpoint.classes import meanings
@@ -41,6 +42,15 @@ def test_an_entailment_checkpoint_is_asked_about_each_side(tmp_path):
 def test_a_long_text_is_read_around_its_target(tmp_path, opening, ending):
     text = f"{opening}{'a ' * 900}{ending} is awful"
     assert said(tiny.sentiment_checkpoint_in(tmp_path), [text]) == ("negative",)
+
+
+def test_passages_cut_inside_a_character_lose_nothing_at_the_end(tmp_path):
+    source = tiny.sentiment_checkpoint_in(tmp_path)
+    tokenizer = Tokenizer.from_file(path := str(tmp_path / "tokenizer.json"))
+    # Like an emoji to RoBERTa, this is one character and many pieces.
+    tokenizer.normalizer = normalizers.Sequence([normalizers.Replace("中", " a" * 9 + " "), tokenizer.normalizer])
+    tokenizer.save(path)
+    assert said(source, [("Zorp " + "中" * 30 + " ") * 3 + "Zorp is awful"]) == ("negative",)
 
 
 def test_a_special_token_in_a_tweet_is_only_text(tmp_path):

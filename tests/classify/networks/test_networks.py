@@ -12,7 +12,7 @@ from classify.networks.attribution import by_removal
 from classify.networks.hub import NetworkError
 from classify.networks.scaling import fit_scaling
 from classify.networks.sessions import Session
-from classify.networks.windows import around
+from classify.networks.windows import around, window
 from tests.classify.networks import tiny
 from tests.needs import lacking
 
@@ -83,7 +83,19 @@ def test_a_window_is_as_long_as_it_may_be_and_holds_the_words_beside_each_mentio
 
 
 def test_a_crowd_of_mentions_leaves_room_for_a_lone_one():
-    assert set(range(797, 804)) <= set(around([*range(0, 300, 3), 800], 900, 40))
+    text = tiny.example("Zorp a a " * 100 + "a " * 300 + "awful Zorp superb" + " a" * 100)
+    assert {"awful", "superb"} <= {text.parse.words[token] for token in window(text, 40)[0]}
+
+
+def test_leaving_a_word_out_does_not_change_which_passages_are_read():
+    def by_two_words(examples):
+        read = [{each.parse.words[token] for token in window(each, 80)[0]} for each in examples]
+        return np.array([[0.1 + 0.1 * ("superb" in words), 0.5, 0.1 + 0.2 * ("awful" in words)] for words in read])
+
+    filler = " ".join(f"w{number}" for number in range(40))
+    text = " ".join(f"Zorp {word} {filler}" for word in ("is", "a", "superb", "awful", "a", "a"))
+    weights = by_removal(by_two_words, tiny.example(text)).polarity.weights
+    assert weights and {name for name, _ in weights} <= {"word:superb", "word:awful"}
 
 
 def test_scaling_calibrates_scores_that_are_too_sure_and_lopsided():
