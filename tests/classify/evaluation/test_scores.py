@@ -95,6 +95,9 @@ def test_a_few_fixes_and_no_break_leave_the_gain_in_doubt(fixed):
     truth, before = [0, 1, 2] * 40, [1, 2, 0] * 10 + [0, 1, 2] * 30
     found = compare(truth, before, truth[:fixed] + before[fixed:], range(120))
     assert found["accuracy"]["low"] <= 0 and found["macro_f1"]["low"] <= 0
+    # The p-value alone only takes the interval to 0. It is the prior that allows for a break that was not seen.
+    if fixed == 3:
+        assert found["accuracy"]["low"] < 0 and found["macro_f1"]["low"] < 0
 
 
 @pytest.mark.parametrize(("fixed", "broke"), [(3, 0), (20, 8), (5, 5), (4, 15)])
