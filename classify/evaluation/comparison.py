@@ -35,6 +35,10 @@ class Comparison(TypedDict):
     macro_f1: Difference
 
 
+def is_clear(p: float) -> bool:
+    return p < LEVEL
+
+
 def compare(
     truth: ArrayLike, before: ArrayLike, after: ArrayLike, groups: ArrayLike, weights: ArrayLike | None = None
 ) -> Comparison:
@@ -53,7 +57,7 @@ def compare(
         found = resampled.stretched(lambda old, new: statistic(new) - statistic(old), prior)
         p = float((as_large.sum() + 1) / (SWAPS + 1))
         # The test is exact where resampling is not, so the interval never claims what the test cannot.
-        if p >= LEVEL and found["low"] is not None and found["high"] is not None:
+        if not is_clear(p) and found["low"] is not None and found["high"] is not None:
             found["low"], found["high"] = min(found["low"], 0.0), max(found["high"], 0.0)
         return {**found, "p": p}
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from classify.jiang.examples import Example
-from classify.jiang.tree import token_ranges
 from classify.linguistics.tokens import BRACKETS, URL
 from classify.networks.windows import around, window
 from classify.quick.reading import spelt
@@ -39,7 +38,8 @@ class Marker:
     def _marked(self, example: Example) -> Marked:
         ids: list[int] = []
         marks, anchors = [], []
-        for place, text in enumerate(stretches(example)):
+        texts, is_mentioned = stretches(example)
+        for place, text in enumerate(texts):
             if is_mention := place % 2:
                 anchors.append(len(ids))
                 text = f" [ {text.strip()} ]"
@@ -47,7 +47,6 @@ class Marker:
             ids += pieces
             marks += [is_mention] * len(pieces)
         room = PIECES - len(self._before) - len(self._after)
-        is_mentioned = bool(token_ranges(example.parse, example.spans))
         kept = around(anchors if is_mentioned else [], len(ids), room)
         return Marked(
             [*self._before, *(ids[place] for place in kept), *self._after],
@@ -55,8 +54,8 @@ class Marker:
         )
 
 
-def stretches(example: Example) -> list[str]:
-    """Other text and mentions in turn. A target that is not mentioned is named before the text."""
+def stretches(example: Example) -> tuple[list[str], bool]:
+    """Other text and mentions in turn, and whether the target is mentioned. If not, it is named before the text."""
     parse, (tokens, mentions) = example.parse, window(example, PIECES)
     places = {token: place for place, token in enumerate(tokens)}
 
@@ -67,4 +66,4 @@ def stretches(example: Example) -> list[str]:
 
     edges = [0, *(edge for mention in mentions for edge in (places[mention[0]], places[mention[-1]] + 1)), len(tokens)]
     texts = ["".join(map(written, tokens[start:stop])) for start, stop in pairwise(edges)]
-    return texts if mentions else ["", example.target, f" : {texts[0]}"]
+    return (texts, True) if mentions else (["", example.target, f" : {texts[0]}"], False)

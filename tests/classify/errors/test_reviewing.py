@@ -71,7 +71,7 @@ def test_two_runs_are_compared_on_the_same_items(store_review, get):
     assert texts(get("compare-runs")) == ["Zorp is out today"]
     response = get("compare-runs", show="fixed")
     assert texts(response) == ["Zorp again"]
-    assert response.context["selection"].comparison()["accuracy"]["p"] == 1
+    assert response.context["selection"].comparison()["accuracy"]["p"] == 1 and "Could be chance" in response.text
 
 
 def test_a_correction_after_seeing_an_error_leaves_the_scored_label(store_review, get, project, adjudicator):

@@ -16,9 +16,9 @@ def marker(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Blix beats zorp, and ZORP’s sad", ["Blix beats", " zorp", ", and", " ZORP", "’s sad"]),
-        ("Zorp &amp; co😡 https://example.com/a", ["", "Zorp", " & co pouting face  http"]),
-        ("It is late", ["", "Zorp", " : It is late"]),
+        ("Blix beats zorp, and ZORP’s sad", (["Blix beats", " zorp", ", and", " ZORP", "’s sad"], True)),
+        ("Zorp &amp; co😡 https://example.com/a", (["", "Zorp", " & co pouting face  http"], True)),
+        ("It is late", (["", "Zorp", " : It is late"], False)),
     ],
 )
 def test_mentions_alternate_with_the_text_between_them(text, expected):
