@@ -17,6 +17,10 @@ from annotate.readers.record import Span
 
 CHANGED_SINCE = "An answer was skipped because its annotator gave it before and has changed it since."
 AFTER_A_MODEL = "An answer on an item that was reviewed beside a model's feeds training only."
+SEVERAL_LABELS = (
+    "One annotator has several labels for an item, and the last stands. If they are about different targets or by "
+    "different people, undo the import and give the file a target or an annotator column."
+)
 NOT_FINAL = "A final label that differs from the project's counts as one more answer. To overrule, adjudicate."
 
 
@@ -79,6 +83,8 @@ class Judgments:
             if label != (item.answers.get(annotator_id) or self.current.get((item, annotator_id))):
                 self.receipt.note(CHANGED_SINCE, line)
             return
+        if self._is_from_this_file(item, annotator_id):
+            self.receipt.note(SEVERAL_LABELS, line)
         self.history[answer] = self.source.pk
         self.new.append(answer)
         item.answers[annotator_id] = label
@@ -86,6 +92,11 @@ class Judgments:
             self.receipt.note(AFTER_A_MODEL, line)
         if is_final and item.final_label:
             self.receipt.note(NOT_FINAL, line)
+
+    def _is_from_this_file(self, item: KnownItem, annotator_id: int) -> bool:
+        """Whether the annotator's current answer is."""
+        current = item.answers.get(annotator_id) or self.current.get((item, annotator_id))
+        return current is not None and self.history[item, annotator_id, current] == self.source.pk
 
     def write(self) -> None:
         replaced = [

@@ -9,10 +9,10 @@ from typing import Any
 from annotate.files.uploads import naming, opened
 from annotate.labels import NAMES
 from annotate.models import Import
-from annotate.readers import columns
 from annotate.readers.meanings import MEANINGS, SKIP, TARGET, WORDS
 from annotate.readers.reading import Reading, printable
 from annotate.readers.record import Record, Rejection
+from annotate.readers.roles import ANSWERS, CLOCK, CONTEXT, IGNORE, META, REPEATABLE
 from annotate.readers.survey import Options, Question
 
 SURVEYED_ROWS = 5000
@@ -25,7 +25,7 @@ ROLE_NAMES = {
     "id": "Id",
     "author": "Author",
     "created_at": "Date and time",
-    columns.CLOCK: "Time of day",
+    CLOCK: "Time of day",
     "lang": "Language",
     "reply_to": "Id that it replies to",
     "retweet_of": "Id that it retweets",
@@ -33,11 +33,11 @@ ROLE_NAMES = {
     "target": "Target",
     "label": "Label",
     "annotator": "Annotator’s name",
-    columns.ANSWERS: "One annotator’s labels",
+    ANSWERS: "One annotator’s labels",
     "words": "Marked words",
-    columns.CONTEXT: "Only context?",
-    columns.META: "Keep as it is",
-    columns.IGNORE: "Leave out",
+    CONTEXT: "Only context?",
+    META: "Keep as it is",
+    IGNORE: "Leave out",
 }
 LABEL_NAMES = NAMES | {SKIP: "No label"}
 SPAN_NAMES = NAMES | {WORDS: "Subjective words", TARGET: "The target", SKIP: "Skip"}
@@ -103,8 +103,10 @@ def correct(source: Import, form: Mapping[str, Any]) -> None:
         for place, (header, guess, _) in enumerate(shown.columns)
         if (role := form.get(f"column-{place}")) in ROLE_NAMES and role != guess
     }
+    if ANSWERS in changed.values():  # Once one annotator's column is named, the others are no longer guessed.
+        roles |= {header: guess for header, guess, _ in shown.columns if guess == ANSWERS}
     for header, role in changed.items():
-        if role not in columns.REPEATABLE:
+        if role not in REPEATABLE:
             roles = {other: its_role for other, its_role in roles.items() if its_role != role}
         roles[header] = role
     for key, _, guess, _ in shown.labels:

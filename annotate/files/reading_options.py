@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.readers.columns import REPEATABLE, ROLES
 from annotate.readers.meanings import MEANINGS, USUAL, label_key
+from annotate.readers.roles import REPEATABLE, ROLES
 from annotate.readers.survey import Options
 from jobs.errors import UserError
 

@@ -2,18 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from annotate.readers.authors import handle_in
 from annotate.readers.dates import UnknownZone, day_first_in, parse_time
-from annotate.readers.meanings import SIGNED, USUAL, label_key
+from annotate.readers.label_columns import label_columns, mostly
+from annotate.readers.meanings import USUAL, is_blank, label_key
 from annotate.readers.record import FIELDS, TWEET_FIELDS, Row, RowError
-
-# Beside the fields: one annotator's answers, the time of day of a date, and the export's own `context`.
-ANSWERS, CLOCK, CONTEXT, META, IGNORE = "answers", "time_of_day", "context", "meta", "ignore"
-ROLES = (*FIELDS, ANSWERS, CLOCK, CONTEXT, META, IGNORE)
-REPEATABLE = (ANSWERS, META, IGNORE)
+from annotate.readers.roles import ANSWERS, CLOCK, CONTEXT, META
 
 # In order of preference, and as `name_key` writes them.
 USUAL_NAMES = {
@@ -31,17 +29,13 @@ USUAL_NAMES = {
     "retweetid repostof retweetedtweet referencedtweetsretweetedid",
     "quote_of": "quoteof quotedstatusidstr quotedstatusid quotedtweetid quotedid quoteid quotedtweet quoteurl "
     "referencedtweetsquotedid",
-    "target": "target topic entity aspect",
+    "target": "target topic entity aspect aspectterm targetterm targetentity opiniontarget",
     "label": "label sentiment polarity sentimentlabel goldlabel gold finallabel class",
     "annotator": "annotator coder rater annotatorid workerid worker labeler labeller",
     "words": "words",
 }
 NAMES = {role: names.split() for role, names in USUAL_NAMES.items()}
 KNOWN = frozenset(name for names in NAMES.values() for name in names)
-PERSON = re.compile(r"(annotator|annotation|ann|coder|rater|judge|labell?er|label|sentiment|worker)(\d+|[a-z]$)")
-MACHINE = re.compile(r"pred|model|vader|textblob|bert|gpt|llm|auto|textlabel|score|confidence")
-# Beside the annotators' columns, these hold what the team settled on.
-SETTLED = re.compile(r"final|majority|consensus|agreed|adjudicated|gold")
 TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
 
 
@@ -49,22 +43,48 @@ def name_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
+def _own_name(header: str) -> str:
+    """Mechanical Turk puts a prefix before the names of the uploaded columns."""
+    return name_key(header.removeprefix("Input."))
+
+
 def names_text(header: str) -> bool:
-    return name_key(header) in NAMES["text"]
+    return _own_name(header) in NAMES["text"]
 
 
-def guess_roles(rows: Sequence[Row], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-    """Each column's role, and the candidates for the text where that cannot be told."""
+def values_in(rows: Iterable[Row]) -> dict[str, list[Any]]:
+    """Each column's filled cells."""
     values: dict[str, list[Any]] = {}
     for row in rows:
         for header, value in row.cells.items():
             column = values.setdefault(header, [])
-            if value is not None and value != "":
+            if not is_blank(value):
                 column.append(value)
-    keys = {header: name_key(header) for header in values}
-    loosely = {name_key(header): role for header, role in given.items()}
-    roles = {header: role for header in values if (role := given.get(header) or _loose(header, keys, loosely))}
-    if values.keys() >= {"label", "text_label", "p_positive"}:
+    return values
+
+
+def named_roles(headers: Iterable[str], given: Mapping[str, str]) -> dict[str, str]:
+    """A column may be named in another letter case or spacing, unless that could be either of two."""
+    keys = {header: name_key(header) for header in headers}
+    counts = Counter(keys.values())
+    loosely = {key: role for header, role in given.items() if counts[key := name_key(header)] == 1}
+    return {header: role for header, key in keys.items() if (role := given.get(header) or loosely.get(key))}
+
+
+def are_predictions(headers: Collection[str]) -> bool:
+    return all(name in headers for name in ("label", "text_label", "p_positive"))
+
+
+def guess_roles(
+    rows: Sequence[Row], given: Mapping[str, str], own_labels: Collection[str]
+) -> tuple[dict[str, str], list[str]]:
+    """Each column's role, and the candidates for the text where that cannot be told.
+
+    `own_labels` are the spellings that the user has given a meaning.
+    """
+    values = values_in(rows)
+    keys, roles = {header: _own_name(header) for header in values}, named_roles(values, given)
+    if are_predictions(values):
         roles.setdefault("label", META)  # a model's answer must not come back as a person's
     if values.keys() >= set(TWEET_FIELDS):
         return _exported(values, roles), []
@@ -78,9 +98,9 @@ def guess_roles(rows: Sequence[Row], given: Mapping[str, str]) -> tuple[dict[str
             if fitting := [header for header in named if _fits(role, keys[header], values[header])]:
                 roles[fitting[0]] = role
     if not any(row.annotations for row in rows):
-        roles |= _label_columns({header: values[header] for header in free()}, keys, set(roles.values()))
+        roles |= label_columns({header: values[header] for header in free()}, keys, set(roles.values()), own_labels)
     if "date" in (keys[header] for header in roles if roles[header] == "created_at"):
-        clocks = [header for header in free() if keys[header] == "time" and _mostly(values[header], _is_time_of_day)]
+        clocks = [header for header in free() if keys[header] == "time" and mostly(values[header], _is_time_of_day)]
         roles |= dict.fromkeys(clocks[:1], CLOCK)
     candidates: list[str] = []
     if "text" not in roles.values() and not any(row.post for row in rows):
@@ -88,12 +108,6 @@ def guess_roles(rows: Sequence[Row], given: Mapping[str, str]) -> tuple[dict[str
         if len(candidates) == 1:
             roles[candidates.pop()] = "text"
     return _one_annotator_each({header: roles.get(header, META) for header in values}), candidates
-
-
-def _loose(header: str, keys: Mapping[str, str], loosely: Mapping[str, str]) -> str | None:
-    """A column named in another letter case or spacing, unless that could be either of two."""
-    role = loosely.get(keys[header])
-    return role if role and list(keys.values()).count(keys[header]) == 1 else None
 
 
 def _exported(values: Mapping[str, Any], given: dict[str, str]) -> dict[str, str]:
@@ -113,42 +127,16 @@ def _fits(role: str, key: str, values: list[Any]) -> bool:
     if role == "words":
         return not values or any(isinstance(value, list) or str(value).lstrip().startswith("[") for value in values)
     if any(isinstance(value, dict | list) for value in values):
-        return key == role or (role == "author" and _mostly(values, lambda value: bool(handle_in(value))))
+        return key == role or (role == "author" and mostly(values, lambda value: bool(handle_in(value))))
     if role == "created_at" and key != "createdat":
-        return _mostly(values, _is_time)
-    if role == "target" and _mostly(values, lambda value: label_key(value) in ("-1", "0", "1", "2", "3", "4")):
+        return mostly(values, _is_time)
+    if role == "target" and mostly(values, lambda value: label_key(value) in ("-1", "0", "1", "2", "3", "4")):
         return False
     if role == "label" and key in ("class", "polarity", "gold"):
-        return _mostly(values, lambda value: label_key(value) in USUAL or re.fullmatch(r"-?\d", label_key(value)))
+        return mostly(values, lambda value: label_key(value) in USUAL or re.fullmatch(r"-?\d", label_key(value)))
     if role == "reply_to":
-        return not _mostly(values, lambda value: str(value).startswith("["))
+        return not mostly(values, lambda value: str(value).startswith("["))
     return True
-
-
-def _label_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str], taken: set[str]) -> dict[str, str]:
-    found, people = [], []
-    for header, values in free.items():
-        labels = [key for key in map(label_key, values) if key]
-        if MACHINE.search(keys[header]) or not labels:
-            continue
-        small_numbers = _mostly(labels, lambda key: re.fullmatch(r"-?\d", key))
-        signed = "-1" in labels and set(labels) <= SIGNED.keys()
-        worded = _mostly(labels, USUAL.__contains__)
-        if PERSON.match(keys[header]) and (worded or small_numbers):
-            people.append(header)
-        elif worded or signed or (keys[header] == "target" and small_numbers):
-            found.append(header)
-    if "annotator" in taken:
-        return {} if "label" in taken else dict.fromkeys((found + people)[:1], "label")
-    if people or "label" in taken or ANSWERS in taken:
-        return dict.fromkeys(people, ANSWERS)
-    sentiments = [header for header in found if keys[header].endswith("sentiment")]
-    if len(sentiments) == 1 and all(keys[header].startswith(keys[sentiments[0]]) for header in found):
-        found = sentiments  # `x_sentiment` beside `x_sentiment_gold` is one label, not two people
-    settled = [header for header in found if SETTLED.search(keys[header])]
-    if settled and len(found) - len(settled) > 1:
-        return {header: ANSWERS for header in found if header not in settled} | {settled[0]: "label"}
-    return dict.fromkeys(found, "label")
 
 
 def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> list[str]:
@@ -161,17 +149,13 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
         named = [header for header in named if words[header] >= 2 or keys[header] == "text"] or named[:1]
         if all(free[header] == free[named[0]] for header in named):
             return named[:1]
-    prose = [header for header in free if words[header] >= 3 and _mostly(texts[header], _could_be_prose)]
+    prose = [header for header in free if words[header] >= 3 and mostly(texts[header], _could_be_prose)]
     ending = [header for header in free if re.search("(?<!con)text$", keys[header]) and words[header]]
     return named or ending or prose
 
 
 def _could_be_prose(text: str) -> bool:
     return not text.startswith(('{"', "{'", "[{")) and not _is_time(text)
-
-
-def _mostly(values: Sequence[Any], test: Any) -> bool:
-    return sum(bool(test(value)) for value in values) > len(values) / 2
 
 
 def _is_time_of_day(value: Any) -> bool:

@@ -17,6 +17,10 @@ SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}
 ZONE_HOURS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 SPELLED_ZONE = re.compile(r"\d (?:[A-Z][\w.]+ ){1,3}Time$")
+# dateutil would read GMT+1 as POSIX does, an hour behind. JavaScript adds the zone's name in brackets.
+AHEAD_OF_UTC = re.compile(r"(?:UTC|GMT) ?([+-])(\d\d?)(?::?(\d\d))?(?!\d)(?: \([^()]*\)$)?")
+# As X shows a time: 10:00 AM · Mar 4, 2020.
+BETWEEN_TIME_AND_DAY = re.compile(r" · |(?<=[AP]M) - ")
 
 
 class UnknownZone(RowError):
@@ -64,8 +68,10 @@ def _parse(written: str, day_first: bool) -> datetime:
         first, second, *rest = (int(number or 0) for number in found.groups())
         month_number, day_number = (second, first) if day_first else (first, second)
         return datetime(rest[0], month_number, day_number, rest[1], rest[2], rest[3])
-    if len(written) > 80:
+    if len(written) > 120:
         raise ValueError
+    written = AHEAD_OF_UTC.sub(lambda zone: f"{zone[1]}{int(zone[2]):02}{zone[3] or '00'}", written.replace("−", "-"))
+    written = BETWEEN_TIME_AND_DAY.sub(" ", written)
     if SPELLED_ZONE.search(written):
         raise UnknownZone
     return parser.parse(written, default=datetime.min, dayfirst=day_first and bool(found), tzinfos=_zone_seconds)

@@ -1,6 +1,6 @@
 """Which format each JSON value is in. Values are told apart one by one, since real files mix them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -33,15 +33,15 @@ WRAPPERS = (
     *("data", "items", "records", "orderedItems"),
 )
 # What people add to a network's own JSON when they label it.
-ADDED = ("target", "label", "sentiment", "annotator", "words")
+ADDED = ("target", "topic", "entity", "aspect", "label", "sentiment", "polarity", "annotator", "words")
 NO_POST = "An entry that is no post, such as a deletion, a like or a count, was passed over."
 HEAD_VALUES = 50
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 class JsonFile:
-    def __init__(self, part: Part) -> None:
-        self.part = part
+    def __init__(self, part: Part, named: Iterable[str] = ()) -> None:
+        self.part, self._added = part, (*ADDED, *named)
         head = [entry[1] for entry in islice(self._objects(), HEAD_VALUES) if not isinstance(entry, Rejection)]
         head = [value for value in head if isinstance(value, dict)]
         if head and all("tweet_count" in value and "start" in value for value in head):
@@ -55,7 +55,15 @@ class JsonFile:
             except MALFORMED:
                 key = None
             self.roles = {key: "text"} if key else {}
-        self.has_columns = self.module not in NETWORKS or any(key in value for value in head for key in ADDED)
+        self.has_columns = self.module not in NETWORKS or any(map(self._has_added, head))
+
+    def find_columns(self) -> bool:
+        """Where only a sample was labelled, the first label may come late."""
+        self.has_columns = any(self._has_added(entry[1]) for entry in self._objects())
+        return self.has_columns
+
+    def _has_added(self, value: Any) -> bool:
+        return isinstance(value, dict) and not value.keys().isdisjoint(self._added)
 
     def entries(self) -> Iterator[Entry]:
         for entry in self._objects():
@@ -90,7 +98,7 @@ class JsonFile:
             if "text" in value:
                 module = x_v2 if self.module is x_v2 and "id_str" not in value else x_v1
         found: list[Entry] = []
-        added = {key: value[key] for key in ADDED if key in value} if self.has_columns else {}
+        added = {key: value[key] for key in self._added if key in value} if self.has_columns else {}
         for record in module.records(value) if module else ():
             record.line = line
             found.append(Row(line, added, post=record) if added else record)

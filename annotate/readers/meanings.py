@@ -26,14 +26,21 @@ USUAL_SPANS = dict.fromkeys(("target", "aspect", "topic"), TARGET) | dict.fromke
     ("subjective", "subjective word", "subjective words", "subj", "opinion", "sentiment", "polar expression"), WORDS
 )
 SIGNED = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
+# An empty cell as Python writes it, but in a file with no neutral label it may be that label.
+NONE = "none"
 # Nobody makes the same slip more often than this.
 MOST_SLIPS = 25
 NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d{1,9})?")
 
 
 def label_key(value: Any) -> str:
-    """One spelling for all the ways of typing a label; empty where the cell holds none."""
+    """One spelling for all the ways of typing a label; empty where the cell is."""
     return "" if value is None else _key(str(value)[:200])
+
+
+def is_blank(value: Any) -> bool:
+    """Also as R and pandas write an empty cell."""
+    return value is None or (isinstance(value, str) and value.strip().lower() in MISSING)
 
 
 @lru_cache(maxsize=1024)
@@ -41,7 +48,7 @@ def _key(written: str) -> str:
     written = unicodedata.normalize("NFKC", written).casefold().replace("’", "'").replace("−", "-").strip()
     if NUMBER.fullmatch(written):
         return f"{float(written.replace(',', '.')):g}"
-    return "" if written in MISSING else " ".join(re.split(r"[\s_-]+", written.rstrip("."))).strip()
+    return written if written in MISSING else " ".join(re.split(r"[\s_-]+", written.rstrip("."))).strip()
 
 
 def meanings_of(seen: Counter[str], given: Mapping[str, str]) -> dict[str, str]:
@@ -49,14 +56,20 @@ def meanings_of(seen: Counter[str], given: Mapping[str, str]) -> dict[str, str]:
     given = {label_key(value): meaning for value, meaning in given.items()}
     numbers = Counter({key: count for key, count in seen.items() if NUMBER.fullmatch(key) and key not in given})
     strays = sum(count for key, count in numbers.items() if key not in SIGNED)
-    signed = "-1" in numbers and strays <= numbers.total() // 100
-    return USUAL | USUAL_SPANS | (SIGNED if signed else {}) | given
+    has_signs = "+" in seen and "-" in seen
+    signed = ("-1" in numbers or has_signs) and strays <= numbers.total() // 100
+    blanks = dict.fromkeys(MISSING, SKIP) | ({"-": NEGATIVE} if has_signs else {})
+    meanings = blanks | USUAL | USUAL_SPANS | (SIGNED if signed else {}) | given
+    if NONE not in given and not seen.keys() <= MISSING and NEUTRAL not in map(meanings.get, seen):
+        del meanings[NONE]
+    return meanings
 
 
 def needing_answers(seen: Counter[str], meanings: Mapping[str, str], *, words_too: bool) -> list[str]:
     """Labels to ask about. A few odd ones among many known ones are slips, and cost only their own rows."""
-    unknown = [key for key in seen if key not in meanings and (words_too or NUMBER.fullmatch(key))]
+    unknown = [key for key in seen if key not in meanings and (words_too or key == NONE or NUMBER.fullmatch(key))]
     given_or_signed = any(NUMBER.fullmatch(key) and key in meanings for key in seen)
-    share = sum(seen[key] for key in unknown) / max(seen.total(), 1)
+    filled = sum(count for key, count in seen.items() if key not in MISSING)
+    share = sum(seen[key] for key in unknown) / max(filled, 1)
     recurs = any(seen[key] >= MOST_SLIPS for key in unknown)
-    return sorted(unknown) if share > (0.01 if given_or_signed or recurs else 0.5) else []
+    return sorted(unknown) if NONE in unknown or share > (0.01 if given_or_signed or recurs else 0.5) else []

@@ -35,14 +35,7 @@ class Reading:
         with unpacking():
             found = list(sources_in(whole(file, name), list(options.columns)))
             self._skipped = [str(error) for error in found if isinstance(error, FileError)]
-            self._sources = [
-                (
-                    source,
-                    Survey(islice(source.entries(), most_rows), options, source.roles) if source.has_columns else None,
-                )
-                for source in found
-                if isinstance(source, Source)
-            ]
+            self._sources = [(each, _survey(each, options, most_rows)) for each in found if isinstance(each, Source)]
         if not self._sources:
             raise FileError(self._skipped[0] if self._skipped else "The file holds no tweets.")
         if any(_names_its_text(survey) for _, survey in self._sources):
@@ -69,6 +62,8 @@ class Reading:
                 self.place = source.name if len(self._sources) > 1 else ""
                 for entry in source.entries():
                     yield _checked(entry, survey)
+        for message in dict.fromkeys(message for survey in self.surveys for message in survey.notes()):
+            yield Note(0, message)
 
 
 def read(path: Path | str, options: Options | None = None) -> Iterator[Record | Rejection | Note]:
@@ -82,6 +77,12 @@ def read(path: Path | str, options: Options | None = None) -> Iterator[Record | 
 def refuse_questions(reading: Reading) -> None:
     if reading.questions:
         raise FileError(" ".join(f"{question.text} Say so with {question.option}." for question in reading.questions))
+
+
+def _survey(source: Source, options: Options, most_rows: int | None) -> Survey | None:
+    if source.has_columns or (most_rows is None and source.find_columns()):
+        return Survey(lambda: islice(source.entries(), most_rows), options, source.roles)
+    return None
 
 
 def _names_its_text(survey: Survey | None) -> bool:

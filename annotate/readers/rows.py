@@ -3,21 +3,25 @@
 import json
 import unicodedata
 from functools import lru_cache
+from statistics import multimode
 from typing import Any
 
 from annotate.labels import ANSWERS as FIVE_ANSWERS
 from annotate.readers.annotations import add_annotation
 from annotate.readers.authors import handle_in
-from annotate.readers.columns import ANSWERS, CLOCK, CONTEXT, META
 from annotate.readers.dates import UnknownZone, parse_time
-from annotate.readers.ids import MISSING, clean_id, looks_rounded
-from annotate.readers.meanings import SKIP, label_key
+from annotate.readers.ids import clean_id, looks_rounded
+from annotate.readers.meanings import SKIP, is_blank, label_key
 from annotate.readers.record import Answer, Record, Row, RowError, Span
+from annotate.readers.roles import ANSWERS, CLOCK, CONTEXT, META
 from annotate.readers.survey import Survey
 
 DAMAGED_ID = "A spreadsheet damaged the id, so the tweet has one made from its text, author and time."
 DAMAGED_LINK = "A spreadsheet damaged the id of a reply, retweet or quote, so that link was left out."
 UNKNOWN_ZONE = "The time zone is not known, so the tweet has no time. What was written is kept with its other columns."
+OUTVOTED = "The label counts as one more answer, and the annotators' outweigh it. To overrule them, adjudicate."
+# Empty cells as programs write them. Other spellings, such as Nat and Nan, may be names.
+NO_TARGET = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"})
 # What SemEval's download script writes for a deleted tweet.
 NOT_DOWNLOADED = "Not Available"
 
@@ -47,13 +51,13 @@ def to_record(row: Row, survey: Survey) -> Record:
         elif role == "lang":
             record.lang = "" if value == "NA" else _plain(value, role).strip()
         elif role == "target":
-            record.target = _name(_plain(value, role))
+            record.target = "" if (name := _name(_plain(value, role))) in NO_TARGET else name
         elif role == "annotator":
             annotator = _name(_plain(value, role))
         elif role in ("label", ANSWERS):
             labels.append((_name(header) if role == ANSWERS else "", value))
         elif role == "words":
-            words = _spans(value)
+            words = None if is_blank(value) else _spans(value)
         elif role == CONTEXT:
             record.context = str(value).lower() == "true"
     if not row.post and (not (text := (record.text or "").strip()) or text == NOT_DOWNLOADED):
@@ -63,11 +67,19 @@ def to_record(row: Row, survey: Survey) -> Record:
     for name, value in labels:
         if label := _meaning(_plain(value, "label"), survey):
             record.answers.append(Answer(name or annotator, label))
+    if len(record.answers) > 1 and _is_outvoted(record.answers):
+        record.notes += (OUTVOTED,)
     if words is not None:
         record.answers.append(Answer(annotator, words=words))
     for annotation in row.annotations:
         add_annotation(record, annotation, survey.meanings)
     return record
+
+
+def _is_outvoted(answers: list[Answer]) -> bool:
+    """Whether the row's own label, which stands beside its annotators', is not the one most frequent answer."""
+    most_frequent = multimode(answer.label for answer in answers)
+    return any(not answer.annotator and [answer.label] != most_frequent for answer in answers)
 
 
 def _do_without_text(record: Record, survey: Survey) -> None:
@@ -80,7 +92,7 @@ def _do_without_text(record: Record, survey: Survey) -> None:
 
 def _set_time(record: Record, header: str, value: Any, day_first: bool) -> None:
     try:
-        record.created_at = None if str(value).lower() in MISSING else parse_time(value, day_first)
+        record.created_at = None if is_blank(str(value)) else parse_time(value, day_first)
     except UnknownZone:
         record.meta[header] = value
         record.notes += (UNKNOWN_ZONE,)

@@ -29,6 +29,8 @@ class Source:
     has_columns: bool = False
     # The roles of columns that the format itself settles.
     roles: Mapping[str, str] = field(default_factory=dict)
+    # Looks through all of a file whose start shows no columns.
+    find_columns: Callable[[], bool] = bool
 
 
 def sources_in(part: Part, named: Iterable[str], *, inside_zip: bool = False) -> Iterator[Source | FileError]:
@@ -88,8 +90,8 @@ def _text_source(part: Part, named: Iterable[str]) -> Source:
     if (assigned := ASSIGNMENT.match(head)) and assigned[2] not in (None, "tweet", "tweets"):
         raise FileError("This part of an X archive holds no tweets. Use tweets.js, or the whole zip.")
     if is_json(head):
-        file = JsonFile(part)
-        return Source(part.name, file.format, file.entries, file.has_columns, file.roles)
+        file = JsonFile(part, named)
+        return Source(part.name, file.format, file.entries, file.has_columns, file.roles, file.find_columns)
     if dong.recognises(head):
         return Source(part.name, dong.NAME, lambda: dong.entries(part.lines()))
     table = Table(part, named)

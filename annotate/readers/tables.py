@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from annotate.readers import limits
-from annotate.readers.columns import KNOWN, META, name_key
+from annotate.readers.columns import KNOWN, name_key
 from annotate.readers.dates import MONTHS
+from annotate.readers.label_columns import mostly
 from annotate.readers.meanings import USUAL, label_key
 from annotate.readers.record import FileError, Rejection, Row
+from annotate.readers.roles import META
 
 HEAD_ROWS = 40
 DATA = re.compile(r"\d{4,}.*|-\d|.{61,}|.*[.!?…] .* .*|(\S+ ){5}.*|[@#]\w+ .*", re.DOTALL)
@@ -70,16 +72,21 @@ def _without_header(line: int, rows: list[list[str]]) -> Header:
     if width == 1:
         raise FileError(NO_HEADER)
     names = _distinct([""] * width)
-    labelled = [cells for cells in rows if len(cells) >= 3 and ID.fullmatch(cells[0])]
-    roles: tuple[str, ...] = ()
-    if len(labelled) > len(rows) / 2:
-        roles = ("id",)
-        for place, layout in ((1, ("id", "label", "text")), (2, ("id", "target", "label", "text"))):
-            if width >= len(layout) and sum(_is_label(cells[place]) for cells in labelled) > len(labelled) / 2:
-                roles = layout
-    elif all(len(cells) == len(SENTIMENT140) and _is_sentiment140(*cells[:3]) for cells in rows):
-        roles = SENTIMENT140
-    return Header(line - 1, names, dict(zip(names, roles, strict=False)))
+    return Header(line - 1, names, dict(zip(names, _layout(rows, width), strict=False)))
+
+
+def _layout(rows: list[list[str]], width: int) -> tuple[str, ...]:
+    if all(len(cells) == len(SENTIMENT140) and _is_sentiment140(*cells[:3]) for cells in rows):
+        return SENTIMENT140
+    numbered = [cells for cells in rows if len(cells) >= 3 and (cells[0].isdigit() or ID.fullmatch(cells[0]))]
+    if len(numbered) <= len(rows) / 2:
+        return ()
+    # Short numbers count the rows, anew in each file, so they name no tweet.
+    first = "id" if sum(bool(ID.fullmatch(cells[0])) for cells in numbered) > len(rows) / 2 else META
+    for layout in ((first, "target", "label", "text"), (first, "label", "text")):
+        if width >= len(layout) and mostly([cells[layout.index("label")] for cells in numbered], _is_label):
+            return layout
+    return ("id",) if first == "id" else ()
 
 
 def _is_label(cell: str) -> bool:

@@ -9,6 +9,7 @@ from django.db import connection
 from annotate import turns
 from annotate.corpus.filters import CorpusFilter
 from annotate.files import importing
+from annotate.files.answers import SEVERAL_LABELS
 from annotate.files.chunk import Chunk
 from annotate.judgments import note_model_shown
 from annotate.models import Project
@@ -43,6 +44,12 @@ def test_a_new_answer_becomes_current_and_a_second_import_adds_nothing(project, 
     item = project.items.get()
     assert (item.final_label, item.final_source, item.blind_label) == ("negative", "unanimous", "negative")
     assert (item.answer_count, project.tweets.count(), Project.objects.get().item_count) == (2, 1, 1)
+
+
+def test_the_receipt_says_where_one_file_overwrites_its_own_label(project, ingest, any_chunks):
+    [note] = ingest(VOTES)["notes"]
+    assert (note["message"], note["lines"]) == (SEVERAL_LABELS, [4])
+    assert not ingest("id,target,annotator,label\n1,Zorp,bo,neutral\n")["notes"]
 
 
 def test_a_known_id_with_another_text_is_rejected(project, ingest, any_chunks):

@@ -65,6 +65,13 @@ def test_a_question_that_arises_past_the_preview_returns_to_it(project, owner, c
     assert run_queued_jobs()[0]["judgments"] == 2
 
 
+def test_naming_one_more_annotator_keeps_those_that_were_guessed(project, owner, client_of):
+    client = client_of(owner)
+    page = upload(client, "text,Ana,Bo,Bert\nGood,positive,neutral,negative\n").request["PATH_INFO"]
+    client.post(page, {"column-1": "answers", "column-2": "answers", "column-3": "answers", "start": ""})
+    assert run_queued_jobs()[0]["judgments"] == 3
+
+
 def test_an_archives_private_data_is_never_stored(project, owner, client_of):
     assert "but it is junk" in upload(client_of(owner), archive()).text
     with opened(project.imports.get()) as file, zipfile.ZipFile(file) as kept:

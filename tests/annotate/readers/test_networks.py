@@ -81,6 +81,13 @@ def test_labels_added_to_a_networks_json_are_read():
     assert (record.reply_to, record.target, record.answers) == ("7", "Zorp", [Answer(label="negative")])
 
 
+@pytest.mark.parametrize("before", [0, 60])
+def test_a_named_key_added_to_a_networks_json_is_read_wherever_it_first_comes(before):
+    posts = [*(v1(number, "Blix") for number in range(2, before + 2)), v1(1, "Zorp", topic="Zorp", stance="neg")]
+    *unlabelled, last = records(posts, columns={"stance": "label"})
+    assert (len(unlabelled), last.target, last.answers) == (before, "Zorp", [Answer(label="negative")])
+
+
 def test_a_tombstone_keeps_its_link():
     [record] = records([{"id": 2, "content": "Gone", "quotedTweet": {"_type": "Tombstone", "id": 1}}])
     assert (record.quote_of, record.embedded) == ("1", [])

@@ -233,3 +233,49 @@ def test_three_lines_a_tweet():
     assert (first.text, first.mentions) == ("zorp air , oh zorp air !", [(0, 8), (14, 22)])
     assert (first.target, first.answers, broken.line) == ("zorp air", [Answer(label="negative")], 4)
     assert (last.line, last.answers) == (6, [Answer(label="positive")])
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2020-03-04 11:00:00 UTC+2",
+        "2020-03-04 14:30 UTC +05:30",
+        "2020-03-04 04:00:00 GMT−5",
+        "Wed Mar 4 10:00:00 UTC+0100 2020",
+        "Wed Mar 04 2020 10:00:00 GMT+0100 (Central European Standard Time)",
+        "9:00 AM - 4 Mar 2020",
+        "9:00 AM · Mar 4, 2020",
+    ],
+)
+def test_a_time_as_browsers_and_people_write_it(written):
+    assert records([{"text": "Zorp", "date": written}])[0].created_at == datetime(2020, 3, 4, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("guarded", ["x{}", "'{}", '="{}"'])
+def test_an_id_that_was_guarded_from_a_spreadsheet(guarded):
+    assert records(f"id,text\n{guarded.format(628949369883000832)},Zorp\n")[0].id == "628949369883000832"
+
+
+def test_an_empty_cell_as_a_program_writes_it_is_no_target_and_no_words():
+    found = records('text,target,words\nZorp,NA,NA\nZorp,nan,\nZorp,Nat,"[[0, 4]]"\n')
+    assert [(each.target, each.answers) for each in found] == [("", []), ("", []), ("Nat", [Answer(words=[(0, 4)])])]
+
+
+@pytest.mark.parametrize(
+    "header", ["id,Sentence,Aspect Term,polarity", "Input.tweet_id,Input.tweet,Input.target,Answer.sentiment.label"]
+)
+def test_the_headers_of_aspect_corpora_and_mechanical_turk(header):
+    [record] = records(f"{header}\n7,Great food,food,positive\n")
+    assert (record.id, record.text, record.target) == ("7", "Great food", "food")
+    assert record.answers == [Answer(label="positive")]
+
+
+def test_row_numbers_in_a_table_with_no_header_are_no_ids():
+    first, second = records("1,Zorp,Positive,It is very good\n1,Blix,Negative,It is very bad\n")
+    assert (first.target, second.target, second.answers) == ("Zorp", "Blix", [Answer(label="negative")])
+    assert first.id != second.id
+
+
+def test_shared_predictions_are_refused_by_name():
+    with pytest.raises(FileError, match="a model's predictions"):
+        entries("id,target,text_label,label,p_positive\n1,Zorp,positive,positive,0.9\n")

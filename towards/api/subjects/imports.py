@@ -21,8 +21,8 @@ from annotate.files.preview import preview
 from annotate.files.receipt import Receipt
 from annotate.files.uploads import store_upload
 from annotate.models import Import, Role
-from annotate.readers.columns import REPEATABLE, ROLES
 from annotate.readers.meanings import MEANINGS
+from annotate.readers.roles import REPEATABLE, ROLES
 from annotate.readers.survey import Options
 from jobs.errors import UserError
 from jobs.models import Job

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotate.labels import SENTIMENTS
+from annotate.readers.record import Answer, FileError, Note
+from annotate.readers.rows import OUTVOTED
+from annotate.readers.survey import NO_LABEL_COLUMN, SAMPLE_ROWS, UNREAD_COLUMN
+from tests.annotate.readers.reading import entries, labels, records
+
+STANCES = {"FAVOR": "positive", "AGAINST": "negative"}
+
+
+def table(header, *rows):
+    return f"text,{header}\n" + "".join(f"A tweet on Zorp,{row}\n" for row in rows)
+
+
+def notes(content, **options):
+    return [entry.message for entry in entries(content, **options) if isinstance(entry, Note)]
+
+
+@pytest.mark.parametrize("written", ["NONE", "N/A", "-", "null"])
+def test_a_label_that_looks_like_an_empty_cell_can_be_given_a_meaning(written):
+    content = table("label", "FAVOR", "AGAINST", written, "")
+    assert labels(content, labels=STANCES | {written: "neutral"}) == ["positive", "negative", "neutral"]
+
+
+def test_none_is_asked_about_where_it_could_be_the_neutral_label():
+    with pytest.raises(FileError, match="“none”"):
+        entries(table("label", *["positive", "negative"] * 100, "NONE"))
+    assert labels(table("label", "positive", "None"), labels={"none": "skip"}) == ["positive"]
+    assert labels(table("label", "neutral", "None", "NA", "-")) == ["neutral"]
+    assert labels(table("label", "None", "NA")) == []
+
+
+def test_empty_cells_do_not_pass_unknown_labels_off_as_slips():
+    with pytest.raises(FileError, match="“favor”"):
+        entries(table("label", "FAVOR", *["NA"] * 10))
+
+
+def test_signs_are_labels():
+    assert labels(table("label", "+", "0", "-")) == ["positive", "neutral", "negative"]
+
+
+def test_labels_that_were_given_a_meaning_show_their_column():
+    assert labels(table("Stance", "FAVOR", "AGAINST"), labels=STANCES) == ["positive", "negative"]
+    assert labels(table("label,theirs", "FAVOR,AGAINST"), labels=STANCES) == ["positive"]
+    assert notes(table("Stance", "for", "against it"), labels=STANCES) == [NO_LABEL_COLUMN]
+
+
+@pytest.mark.parametrize("name", ["Anna", "anne", "Robert", "ALBERTO", "Bertha", "Predrag", "Ullmann"])
+def test_an_annotator_may_have_any_name(name):
+    [record] = records(table(f"{name},Bo,Cy", "positive,neutral,negative"))
+    assert record.answers == [Answer(name, "positive"), Answer("Bo", "neutral"), Answer("Cy", "negative")]
+
+
+def test_lettered_annotators_may_answer_in_numbers():
+    assert labels(table("annA,annB", "0,1"), labels={"0": "negative", "1": "positive"}) == ["negative", "positive"]
+
+
+@pytest.mark.parametrize("name", ["BERT", "bert_label", "sentimentBERT", "RoBERTa", "y_pred", "LLM 2", "Text Blob"])
+def test_a_models_column_is_no_annotator_and_the_receipt_says_so(name):
+    content = table(f"{name},Bo,Cy", "positive,neutral,negative")
+    assert labels(content) == ["neutral", "negative"]
+    assert notes(content) == [UNREAD_COLUMN.format(name)] and not notes(content, columns={name.lower(): "meta"})
+
+
+@pytest.mark.parametrize("people", [("Ana", "Bo"), ("coder1", "coder2")])
+@pytest.mark.parametrize("settled", ["label", "final", "Consensus"])
+def test_a_settled_label_stands_beside_the_annotators(people, settled):
+    found = records(table(",".join((*people, settled)), "positive,neutral,neutral", "positive,positive,negative"))
+    assert found[0].answers == [Answer(people[0], "positive"), Answer(people[1], "neutral"), Answer("", "neutral")]
+    assert [record.notes for record in found] == [(), (OUTVOTED,)]
+
+
+@given(st.integers(0, 2 * SAMPLE_ROWS), st.sampled_from(["", "NA"]), st.sampled_from(SENTIMENTS))
+def test_an_annotator_may_begin_anywhere(before, blank, label):
+    found = records(table("Ana,Bo", *[f"neutral,{blank}"] * before, f"neutral,{label}"))
+    assert found[-1].answers == [Answer("Ana", "neutral"), Answer("Bo", label)]
+
+
+def test_a_late_column_is_judged_by_more_than_its_first_value():
+    remarks = ["neutral,unsure", "neutral,ask Bo", "neutral,a joke"]
+    last = records(table("label,remarks", *["neutral,"] * SAMPLE_ROWS, *remarks))[-1]
+    assert (last.answers, last.meta) == ([Answer("", "neutral")], {"remarks": "a joke"})
+
+
+def test_the_labels_and_dates_of_late_columns_are_asked_about():
+    with pytest.raises(FileError, match=r"--label 0=LABEL.*--dates"):
+        entries(table("coder1,date", *[","] * SAMPLE_ROWS, "0,01/02/2024"))
