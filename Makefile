@@ -26,10 +26,15 @@ lock: .venv/requirements-dev.installed ## Pin what pyproject.toml asks for
 	$(BIN)/uv pip compile --quiet --universal --no-annotate --custom-compile-command "make lock" --group dev -c requirements.txt -o requirements-dev.txt
 
 # Labelling needs no parser, so a failed download does not stop the start. Training tries it again.
-pipeline: .venv/requirements.installed
+pipeline: .venv/requirements.installed .venv/importable
 	-@$(BIN)/python -m classify.linguistics.pipeline
 
 .venv/requirements-dev.installed: .venv/requirements.installed
+
+# So that a script in any folder can load a downloaded model with this environment's Python.
+.venv/importable: .venv/python-$(VERSION)
+	@pwd > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/towards.pth"
+	@touch $@
 
 .venv/%.installed: %.txt .venv/python-$(VERSION)
 	@echo "Installing $< into .venv. This takes a few minutes, once."

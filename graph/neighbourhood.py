@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotate.labels import SENTIMENTS, SYMBOLS
 from annotate.models import Item, Project, Target, Tweet
+from graph.relaxation.evidence import NO_FOLD
 from graph.relaxation.explanation import Explanation, explain
 from graph.relaxation.relations import Family, Relation
 from graph.relaxation.tweets import tags_in
@@ -83,6 +84,8 @@ class Neighbourhood:
     def __init__(self, project: Project, record: StoredRecord, node: int, round_: int | None, start: int) -> None:
         self.record, self.start = record, start
         self.explanation: Explanation = (found := explain(record, node))
+        # Then its links are weighed anew, and may count for less than on the Graph page.
+        self.is_held_out = record.folds[node] != NO_FOLD
         self.last_round = len(found.scores) - 1
         self.round = self.last_round if round_ is None else min(round_, self.last_round)
         self.old, self.new, self.rival = (SENTIMENTS[code] for code in (found.old, found.new, found.rival))

@@ -27,7 +27,8 @@ def headline(around: Neighbourhood) -> str:
     if not len(found.neighbours):
         return f"It is {new} by its text alone: it has no neighbour."
     if not found.pushes.any():
-        return f"It is {new} by its text alone: links like these were not found to help."
+        hidden = "with its own label and some others hidden, " if around.is_held_out else ""
+        return f"It is {new} by its text alone: {hidden}links like these were not found to help."
     if around.old == new:
         if found.log_odds[-1] >= found.log_odds[0]:
             return f"It stayed {new}, and its neighbours made that surer."

@@ -11,7 +11,9 @@ from jobs.models import Job
 CLASSIFY = "graph.classifying.classify"
 
 
-def start_classifying(project: Project, model: Model, method: str | None = LEARNED) -> Job:
-    title, next_url = f"Classifying with {model}", reverse("graph", args=[project.slug])
+def start_classifying(project: Project, model: Model, method: str | None = LEARNED, then: str = "") -> Job:
+    """`then` names the page that opens afterwards."""
+    page = then if then in ("errors", "results") else "graph"
+    title, next_url = f"Classifying with {model}", reverse(page, args=[project.slug])
     arguments = {"project_id": project.pk, "model_id": model.pk, "method": method}
     return running.start(CLASSIFY, project.pk, title, next_url=next_url, **arguments)

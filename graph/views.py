@@ -9,6 +9,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.judgments import note_model_shown
 from annotate.models import Item, Project, Role, Tweet
 from annotate.paging import page_by_key
+from classify.in_use import model_in_use
 from graph.filters import ChangeFilter
 from graph.models import Summary, newest_summary
 from graph.overview import overview
@@ -36,7 +37,7 @@ def graph(request: MemberRequest, project: Project) -> HttpResponse:
     context = {"jobs": Job.objects.unfinished().filter(project_id=project.pk, function=CLASSIFY)}
     summary = newest_summary(project)
     if summary is None:
-        state = {"model": project.models.visible().first(), "has_run": project.runs.visible().exists()}
+        state = {"model": model_in_use(project), "has_run": project.runs.visible().exists()}
         return render(request, "graph/empty.html", context | state)
     chosen = ChangeFilter(summary, request.GET)
     page = page_by_key(chosen.changes().select_related("item__tweet", "item__target"), request.GET, size=25)
@@ -93,8 +94,8 @@ def graphml(request: MemberRequest, project: Project) -> HttpResponse:
 @for_members(Role.OWNER)
 @require_POST
 def classify(request: MemberRequest, project: Project) -> HttpResponse:
-    models, chosen = project.models.visible(), _number(request, "model")
-    model = (models if chosen is None else models.filter(pk=chosen)).first()
+    chosen, then = _number(request, "model"), request.POST.get("then", "")
+    model = model_in_use(project) if chosen is None else project.models.visible().filter(pk=chosen).first()
     if model is None:
         raise BadRequest("There is no such model to classify with. Train one on the Models page.")
-    return redirect("job", project.slug, start_classifying(project, model).pk)
+    return redirect("job", project.slug, start_classifying(project, model, then=then).pk)

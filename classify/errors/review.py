@@ -9,6 +9,7 @@ import numpy as np
 from annotate.corpus.search import search_words
 from annotate.labels import CODES, NEUTRAL
 from annotate.models import Project
+from classify.in_use import model_in_use
 from classify.jiang.rules import NEGATIONS
 from classify.models import PROBABILITIES, Model, Prediction, Run
 from classify.training.held_out import LabelledArrays, arrays_of
@@ -43,11 +44,11 @@ class Subject:
 
 
 def subjects(project: Project) -> list[Subject]:
-    """Newest first, and a model's relaxed runs before the model itself."""
-    relaxed = list(project.runs.visible().exclude(base=None))
+    """The model in use and then the newest first, and a model's relaxed runs before the model itself."""
+    relaxed, in_use = list(project.runs.visible().exclude(base=None)), model_in_use(project)
     return [
         Subject(model, run)
-        for model in project.models.visible()
+        for model in sorted(project.models.visible(), key=lambda model: model != in_use)
         for run in (*(run for run in relaxed if run.model_id == model.pk), None)
     ]
 

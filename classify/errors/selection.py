@@ -53,9 +53,9 @@ class Selection:
 
     @cached_property
     def rival(self) -> Review:
-        """By default the next older subject, or failing that the newest."""
-        older = self.subjects.index(self.review.subject) + 1
-        return review_of(self.project, self._subject("against", older % len(self.subjects)))
+        """By default the next subject, or failing that the first."""
+        following = self.subjects.index(self.review.subject) + 1
+        return review_of(self.project, self._subject("against", following % len(self.subjects)))
 
     @cached_property
     def rival_said(self) -> np.ndarray:

@@ -15,12 +15,6 @@ from classify.training.predicting import estimator_for, examples_of
 from classify.words.underlining import underlined_in_parse, underlined_in_tweet
 
 
-def current_model(project: Project) -> Model | None:
-    """The model behind the newest predictions, else the newest model."""
-    run = project.runs.visible().select_related("model").first()
-    return run.model if run else project.models.visible().first()
-
-
 def explain_item(model: Model, item: Item) -> dict[str, Any]:
     [example] = examples_of([item])
     evidence = estimator_for(model, item).explain(example)

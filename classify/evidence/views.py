@@ -12,6 +12,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.corpus.targets import MAX_NAME_LENGTH
 from annotate.models import Project, Role
 from classify.evidence import explaining, terms
+from classify.in_use import model_behind_results
 from jobs.errors import UserError
 
 LONGEST_SENTENCE = 10_000
@@ -39,7 +40,7 @@ def item_evidence(request: MemberRequest, project: Project, item_id: int) -> Htt
     if not choice.is_valid():
         raise BadRequest("A model is named by its id, a whole number.")
     model_id = choice.cleaned_data["model"]
-    model = get_object_or_404(project.models.visible(), pk=model_id) if model_id else explaining.current_model(project)
+    model = get_object_or_404(project.models.visible(), pk=model_id) if model_id else model_behind_results(project)
     try:
         context = explaining.explain_item(model, item) if model else {}
     except UserError as error:

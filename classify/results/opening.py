@@ -4,6 +4,7 @@ from django.http import Http404
 
 from annotate.models import Project
 from annotate.templatetags.components import counted
+from classify.in_use import model_behind_results, model_in_use, newest_run
 from classify.models import Run
 from classify.results import stored, typed
 from classify.results.breakdown import ByTarget, OneTarget
@@ -38,17 +39,13 @@ def classified_run(run: Run | None) -> Classified:
     return classified_run(run)
 
 
-def newest_run(project: Project) -> Run | None:
-    return project.runs.visible().select_related("model").first()
-
-
 def all_targets(project: Project, run: Run | None, selection: Selection) -> ByTarget:
     return ByTarget(project, classified_run(run), selection.counting)
 
 
 def one_target(project: Project, run: Run | None, selection: Selection) -> OneTarget:
     if selection.typed:
-        names, model = typed.names_in(selection.typed), project.models.visible().first()
+        names, model = typed.names_in(selection.typed), model_behind_results(project)
         if not (classified := model and stored.load(project, typed.stored_name(model.pk, names))):
             jobs = Job.objects.unfinished().filter(
                 project_id=project.pk, function=running.path_of(typed.classify_typed)
@@ -71,7 +68,7 @@ def find_typed(project: Project, text: str) -> dict[str, str | int]:
         if run and run.totals.filter(target=target).exists():
             return {"target": target.pk}
         names = typed.names_in(",".join(target.names[: typed.MOST_NAMES]))
-    model = project.models.visible().first()
+    model = model_behind_results(project)
     if model and not stored.load(project, typed.stored_name(model.pk, names)):
         title = f"Classifying the tweets about {names[0]}"
         running.start(typed.classify_typed, project.pk, title, model_id=model.pk, names=names)
@@ -85,6 +82,6 @@ def staleness(project: Project, run: Run | None) -> str:
     reasons = []
     if (missing := project.item_count - run.item_count) > 0:
         reasons.append(f"These results leave out {counted(missing, 'item')} added since the last classification.")
-    if (model := project.models.visible().first()) and model.created_at > run.created_at:
+    if (model := model_in_use(project)) != run.model:
         reasons.append(f"{model} is newer than these results, which come from {run.model}.")
     return " ".join(reasons)

@@ -12,7 +12,7 @@ from classify.errors.summary import summary
 from classify.models import Run
 from classify.results import opening
 from classify.results.breakdown import Breakdown, ByTarget, OneTarget
-from classify.results.charts import shares_chart
+from classify.results.charts import have_intervals, shares_chart
 from classify.results.classified import NO_TIME
 from classify.results.methods import shares_methods
 from classify.results.selection import Selection
@@ -40,6 +40,7 @@ def study_report(project: Project, run: Run | None, selection: Selection) -> str
         "calibration": calibration_chart(errors.review) if errors.scores else "",
         "sections": [_section(each) for each in [targets, *([chosen] if chosen else _timelines(project, targets))]],
         "comparison": (chosen or targets).compare(selection.first, selection.second) if selection.is_pair else None,
+        "has_intervals": have_intervals(groups),
         "model_methods": methods(run.model, run.scores if run.base_id else None),
         "shares_methods": shares_methods(run, targets, groups),
     }

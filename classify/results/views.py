@@ -22,10 +22,11 @@ from annotate.labelling.batches import MAX_SIZE, draw_random
 from annotate.models import Project, Role
 from annotate.paging import PAGE_SIZE
 from annotate.sampling import BY_TARGET
+from classify.in_use import model_behind_results, newest_run
 from classify.models import Run
 from classify.results import opening, tables, tweets
 from classify.results.breakdown import Breakdown
-from classify.results.charts import GROUPS_DRAWN, shares_chart
+from classify.results.charts import GROUPS_DRAWN, have_intervals, shares_chart
 from classify.results.needs import needs_of
 from classify.results.report import study_report
 from classify.results.selection import Selection, selection_in
@@ -40,11 +41,11 @@ def results_view(view: Callable[[MemberRequest, Project, Run | None, Selection],
     @for_members(Role.ADJUDICATOR)
     @wraps(view)
     def opened(request: MemberRequest, project: Project) -> HttpResponseBase:
-        selection, run = selection_in(request.GET), opening.newest_run(project)
+        selection, run = selection_in(request.GET), newest_run(project)
         try:
             return view(request, project, run, selection)
         except opening.NotReady as reason:
-            context = {"job": reason.job, "selection": selection, "model": project.models.visible().first()}
+            context = {"job": reason.job, "selection": selection, "model": model_behind_results(project)}
             return render(request, "results/not_ready.html", context)
         except opening.NoMention:
             return render(request, "results/no_mention.html", {"selection": selection})
@@ -60,11 +61,13 @@ def _breakdown(project: Project, run: Run | None, selection: Selection) -> Break
 
 def _table(breakdown: Breakdown, run: Run | None, selection: Selection) -> dict[str, Any]:
     part, pager = selection.page_of(len(breakdown.names), PERIODS_LISTED if breakdown.is_timeline else PAGE_SIZE)
+    groups = breakdown.groups(part)
     return {
         "run": run,
         "selection": selection,
         "breakdown": breakdown,
-        "groups": breakdown.groups(part),
+        "groups": groups,
+        "has_intervals": have_intervals(groups),
         "page": pager,
         "links": selection.links,
         "groups_drawn": GROUPS_DRAWN,
@@ -109,7 +112,8 @@ def tweet_list(request: MemberRequest, project: Project, run: Run | None, select
 def chart(request: MemberRequest, project: Project, run: Run | None, selection: Selection) -> HttpResponse:
     breakdown = _breakdown(project, run, selection)
     groups = _table(breakdown, run, selection)["groups"]
-    return chart_response(request, shares_chart(groups, is_timeline=breakdown.is_timeline), f"{project.slug}-shares")
+    svg = shares_chart(groups, is_timeline=breakdown.is_timeline, is_narrow="narrow" in request.GET)
+    return chart_response(request, svg, f"{project.slug}-shares")
 
 
 @results_view

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from annotate.models import Project
+from classify.in_use import model_in_use
 from classify.models import CHECKPOINT, Model, Run
 from classify.training.comparing import Standings, standings
 from classify.training.predicting import language_warning
@@ -24,15 +25,12 @@ class Overview:
     missing: str
     left_out: str
     other_language: str
+    model: Model | None
     models: list[Model]
     runs: list[Run]
     unclassified: int
     jobs: list[Job]
     standings: Standings
-
-    @property
-    def model(self) -> Model | None:
-        return self.models[0] if self.models else None
 
     @property
     def labels_changed(self) -> bool:
@@ -80,6 +78,7 @@ def overview(project: Project) -> Overview:
         missing=data.what_is_missing(),
         left_out=data.what_is_left_out(),
         other_language=language_warning(project),
+        model=model_in_use(project),
         models=models,
         standings=standings(project, models, data),
         runs=[run for run in runs if run.pk not in {other.base_id for other in runs}],

@@ -55,3 +55,16 @@ def test_one_click_makes_a_batch_that_trains_and_never_scores(project, ingest, o
     client.post(address)
     with pytest.raises(UserError, match="nothing to pick"):
         run_queued_jobs()
+
+
+def test_a_tweets_other_target_is_picked_later_unless_the_tweet_is_tested(project, ingest, owner, client_of):
+    ingest(rows())
+    tested, both = {"id": "t", "text": "Zorp met Blix"}, {"id": "b", "text": "Zorp is better than Blix"}
+    ingest([tested | {"target": "Zorp", "label": "neutral"}], "test")
+    ingest([tested | {"target": "Blix"}, both | {"target": "Zorp"}, both | {"target": "Blix"}])
+    command("train", project.name, "--model", "paper")
+    for _ in range(2):
+        client_of(owner).post(f"/p/study/models/{project.models.get().pk}/pick/")
+        run_queued_jobs()
+    picked = project.items.filter(entries__batch__name__in=["Picked by Model 1", "Picked by Model 1 (2)"])
+    assert sorted(picked.values_list("tweet__post_id", "target__name")) == [("b", "Blix"), ("b", "Zorp")]

@@ -54,6 +54,17 @@ def test_only_reviewers_see_results(zorp, annotator, adjudicator, outsider, clie
     assert statuses == [200, 403, 404]
 
 
+@pytest.mark.parametrize("name", ["results", "results-chart", "results-report"])
+def test_intervals_are_spoken_of_only_where_there_are_some(project, zorp, client, name):
+    def speaks_of_intervals():
+        text = client.get(url(name)).text
+        return "95 times in 100" in text or "with its 95%" in text
+
+    assert not speaks_of_intervals()
+    label_sample(project, 40)
+    assert speaks_of_intervals()
+
+
 def test_another_projects_target_is_not_found(zorp, outsider, client):
     theirs = add_items(outsider.memberships.get().project, 1)[0].target_id
     assert client.get(url("results-target", target=theirs)).status_code == 404

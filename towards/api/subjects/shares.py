@@ -57,12 +57,13 @@ class ShareQuery(Input):
 @operation(Role.ADJUDICATOR, query=ShareQuery, gives=SharesSerializer, errors=(409, 422))
 def get_shares(call: Call) -> dict[str, Any]:
     """Estimate the shares."""
+    from classify.in_use import newest_run
     from classify.results import opening
     from classify.results.breakdown import WHOLE
     from classify.results.selection import Selection
     from classify.results.tables import as_values
 
-    project, query, run = call.project, call.query, opening.newest_run(call.project)
+    project, query, run = call.project, call.query, newest_run(call.project)
     retweets, only = "once" * query["retweets_once"], "sampled" * query["only_sampled"]
     selection = Selection(query.get("target"), by=query.get("by", WHOLE), retweets=retweets, only=only)
     try:

@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotate.commands import ReportingCommand
 from annotate.projects.lifecycle import get_project
+from classify.in_use import newest_run
 from classify.results import opening, stored
 from classify.results.groups import METHODS
 from classify.results.selection import Selection
@@ -22,7 +23,7 @@ class Command(ReportingCommand):
 
     def run(self, **options: Any) -> dict[str, Any]:
         project = get_project(options["project"])
-        if not (run := opening.newest_run(project)):
+        if not (run := newest_run(project)):
             raise UserError(f"“{project}” has no predictions yet. Run `towards train` and then `towards predict`.")
         if not stored.load(project, stored.run_name(run)):
             running.run_here(stored.count_run, project.pk, stored.TITLE, run_id=run.pk)
