@@ -44,8 +44,9 @@ def name_key(header: str) -> str:
 
 
 def _own_name(header: str) -> str:
-    """Mechanical Turk puts a prefix before the names of the uploaded columns."""
-    return name_key(header.removeprefix("Input."))
+    """Mechanical Turk puts a prefix before the uploaded columns, where a label is not its workers'."""
+    key = name_key(header.removeprefix("Input."))
+    return name_key(header) if key in NAMES["label"] else key
 
 
 def names_text(header: str) -> bool:
@@ -71,22 +72,26 @@ def named_roles(headers: Iterable[str], given: Mapping[str, str]) -> dict[str, s
     return {header: role for header, key in keys.items() if (role := given.get(header) or loosely.get(key))}
 
 
+def is_export(headers: Collection[str]) -> bool:
+    return all(name in headers for name in TWEET_FIELDS)
+
+
 def are_predictions(headers: Collection[str]) -> bool:
     return all(name in headers for name in ("label", "text_label", "p_positive"))
 
 
 def guess_roles(
-    rows: Sequence[Row], given: Mapping[str, str], own_labels: Collection[str]
+    rows: Sequence[Row], given: Mapping[str, str], own_words: Collection[str]
 ) -> tuple[dict[str, str], list[str]]:
     """Each column's role, and the candidates for the text where that cannot be told.
 
-    `own_labels` are the spellings that the user has given a meaning.
+    `own_words` are the labels that the user has given a meaning.
     """
     values = values_in(rows)
     keys, roles = {header: _own_name(header) for header in values}, named_roles(values, given)
     if are_predictions(values):
         roles.setdefault("label", META)  # a model's answer must not come back as a person's
-    if values.keys() >= set(TWEET_FIELDS):
+    if is_export(values):
         return _exported(values, roles), []
 
     def free() -> list[str]:
@@ -98,7 +103,7 @@ def guess_roles(
             if fitting := [header for header in named if _fits(role, keys[header], values[header])]:
                 roles[fitting[0]] = role
     if not any(row.annotations for row in rows):
-        roles |= label_columns({header: values[header] for header in free()}, keys, set(roles.values()), own_labels)
+        roles |= label_columns({header: values[header] for header in free()}, keys, set(roles.values()), own_words)
     if "date" in (keys[header] for header in roles if roles[header] == "created_at"):
         clocks = [header for header in free() if keys[header] == "time" and mostly(values[header], _is_time_of_day)]
         roles |= dict.fromkeys(clocks[:1], CLOCK)
@@ -151,6 +156,9 @@ def _text_columns(free: Mapping[str, list[Any]], keys: Mapping[str, str]) -> lis
             return named[:1]
     prose = [header for header in free if words[header] >= 3 and mostly(texts[header], _could_be_prose)]
     ending = [header for header in free if re.search("(?<!con)text$", keys[header]) and words[header]]
+    # A picture's description, or a remark, is on few rows.
+    fewest = max((len(texts[header]) for header in ending + prose), default=0) / 5
+    ending, prose = ([header for header in some if len(texts[header]) >= fewest] for some in (ending, prose))
     return named or ending or prose
 
 

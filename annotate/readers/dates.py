@@ -18,7 +18,7 @@ ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}
 ZONE_HOURS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 SPELLED_ZONE = re.compile(r"\d (?:[A-Z][\w.]+ ){1,3}Time$")
 # dateutil would read GMT+1 as POSIX does, an hour behind. JavaScript adds the zone's name in brackets.
-AHEAD_OF_UTC = re.compile(r"(?:UTC|GMT) ?([+-])(\d\d?)(?::?(\d\d))?(?!\d)(?: \([^()]*\)$)?")
+AHEAD_OF_UTC = re.compile(r"(?:UTC|GMT|CES?T|JST|[ECMP][SD]T) ?([+-])(\d\d?)(?::?(\d\d))?(?!\d)(?: \([^()]*\)$)?")
 # As X shows a time: 10:00 AM · Mar 4, 2020.
 BETWEEN_TIME_AND_DAY = re.compile(r" · |(?<=[AP]M) - ")
 

@@ -10,7 +10,7 @@ WITH_POINT = re.compile(r"(\d+)[.,]0+")
 GROUPED = re.compile(r"\d{1,3}([,.'\s])\d{3}(\1\d{3}){2,}")
 STATUS_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status(?:es)?/(\d+)\S*")
 # To keep spreadsheets off an id, rtweet puts an x before it, and people an apostrophe or a formula.
-GUARDED = re.compile(r"""(?:x|'|=")(\d{15,19})['"]?""")
+GUARDED = re.compile(r"""(?:[x'](?=\d{15})|=")(\d{1,19})['"]?""")
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "nat", "-"})
 
 

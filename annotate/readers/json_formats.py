@@ -1,6 +1,6 @@
 """Which format each JSON value is in. Values are told apart one by one, since real files mix them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -23,6 +23,7 @@ from annotate.readers.columns import names_text
 from annotate.readers.containers import Part
 from annotate.readers.json_values import values
 from annotate.readers.record import Entry, FileError, Note, Rejection, Row, RowError
+from annotate.readers.roles import ANSWERS
 
 PLAIN = "JSON"
 NETWORKS = (x_v1, x_v2, x_archive, snscrape, bluesky, jetstream, mastodon, mastodon_archive, structured_sentiment)
@@ -33,15 +34,15 @@ WRAPPERS = (
     *("data", "items", "records", "orderedItems"),
 )
 # What people add to a network's own JSON when they label it.
-ADDED = ("target", "topic", "entity", "aspect", "label", "sentiment", "polarity", "annotator", "words")
+ADDED = ("target", "label", "sentiment", "annotator", "words")
 NO_POST = "An entry that is no post, such as a deletion, a like or a count, was passed over."
 HEAD_VALUES = 50
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 class JsonFile:
-    def __init__(self, part: Part, named: Iterable[str] = ()) -> None:
-        self.part, self._added = part, (*ADDED, *named)
+    def __init__(self, part: Part, named: Mapping[str, str]) -> None:
+        self.part, self._added = part, (*ADDED, *(key for key, role in named.items() if role in (*ADDED, ANSWERS)))
         head = [entry[1] for entry in islice(self._objects(), HEAD_VALUES) if not isinstance(entry, Rejection)]
         head = [value for value in head if isinstance(value, dict)]
         if head and all("tweet_count" in value and "start" in value for value in head):

@@ -33,7 +33,7 @@ class Reading:
             raise FileError(f"The file is larger than {limits.FILE_BYTES // 2**30} GB. Split it.")
         options = options or Options()
         with unpacking():
-            found = list(sources_in(whole(file, name), list(options.columns)))
+            found = list(sources_in(whole(file, name), options.columns))
             self._skipped = [str(error) for error in found if isinstance(error, FileError)]
             self._sources = [(each, _survey(each, options, most_rows)) for each in found if isinstance(each, Source)]
         if not self._sources:

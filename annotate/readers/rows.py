@@ -21,7 +21,7 @@ DAMAGED_LINK = "A spreadsheet damaged the id of a reply, retweet or quote, so th
 UNKNOWN_ZONE = "The time zone is not known, so the tweet has no time. What was written is kept with its other columns."
 OUTVOTED = "The label counts as one more answer, and the annotators' outweigh it. To overrule them, adjudicate."
 # Empty cells as programs write them. Other spellings, such as Nat and Nan, may be names.
-NO_TARGET = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"})
+NO_NAME = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None")
 # What SemEval's download script writes for a deleted tweet.
 NOT_DOWNLOADED = "Not Available"
 
@@ -37,6 +37,8 @@ def to_record(row: Row, survey: Survey) -> Record:
         role = survey.roles.get(header, META)
         if role == META:
             record.meta[header] = value
+        elif role in ("target", "author") and value in NO_NAME and not survey.is_export:
+            continue
         elif role == "text":
             record.text = _plain(value, role)
         elif role in ("id", "reply_to", "retweet_of", "quote_of"):
@@ -51,7 +53,7 @@ def to_record(row: Row, survey: Survey) -> Record:
         elif role == "lang":
             record.lang = "" if value == "NA" else _plain(value, role).strip()
         elif role == "target":
-            record.target = "" if (name := _name(_plain(value, role))) in NO_TARGET else name
+            record.target = _name(_plain(value, role))
         elif role == "annotator":
             annotator = _name(_plain(value, role))
         elif role in ("label", ANSWERS):

@@ -30,10 +30,10 @@ class Source:
     # The roles of columns that the format itself settles.
     roles: Mapping[str, str] = field(default_factory=dict)
     # Looks through all of a file whose start shows no columns.
-    find_columns: Callable[[], bool] = bool
+    find_columns: Callable[[], bool] = lambda: False
 
 
-def sources_in(part: Part, named: Iterable[str], *, inside_zip: bool = False) -> Iterator[Source | FileError]:
+def sources_in(part: Part, named: Mapping[str, str], *, inside_zip: bool = False) -> Iterator[Source | FileError]:
     """An error stands in for each member or sheet that cannot be read, since a zip often holds a README too."""
     if mpqa.recognises(part):
         yield Source(part.name, mpqa.NAME, partial(mpqa.entries, part))
@@ -82,7 +82,7 @@ def _seekable(part: Part) -> IO[bytes]:
     return io.BytesIO(content)
 
 
-def _text_source(part: Part, named: Iterable[str]) -> Source:
+def _text_source(part: Part, named: Mapping[str, str]) -> Source:
     with part.text() as text:
         head = text.read(HEAD_CHARACTERS)
     if head.startswith(("%PDF", "<?xml", "<!DOCTYPE", "<html")) or head[:200].count("\0") > 3:
@@ -112,7 +112,7 @@ def _table(name: str, format: str, header: Header, entries: Callable[[], Iterato
 
 
 def _archived(part: Part, account: x_archive.Account) -> Iterator[Entry]:
-    for entry in JsonFile(part).entries():
+    for entry in JsonFile(part, {}).entries():
         if isinstance(entry, Record):
             account.complete(entry)
         yield entry

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from annotate.labels import ANSWERS as FIVE_ANSWERS
 from annotate.readers import limits
-from annotate.readers.columns import are_predictions, guess_roles, named_roles, values_in
+from annotate.readers.columns import are_predictions, guess_roles, is_export, named_roles, values_in
 from annotate.readers.dates import day_first_in
 from annotate.readers.ids import clean_id, is_long, looks_rounded
-from annotate.readers.label_columns import are_worded
-from annotate.readers.meanings import is_blank, label_key, meanings_of, needing_answers
+from annotate.readers.label_columns import look_like_labels
+from annotate.readers.meanings import NUMBER, is_blank, label_key, meanings_of, needing_answers
 from annotate.readers.record import Entry, FileError, Row
 from annotate.readers.roles import ANSWERS, META
 
@@ -56,6 +56,7 @@ class Survey:
         if self._guess() != first_guess:
             self._count(_rows(entries()))
         self.text_given = "text" in self.headers and "text" in self._given.values()
+        self.is_export = is_export(self.roles)
         self.meanings = meanings_of(self.labels, options.labels)
         self.ids_rounded = len(self._rounded) > 1 and not self._exact_ids
         only_day_first, only_month_first = (frozenset({first}) in self._dates for first in (True, False))
@@ -69,14 +70,15 @@ class Survey:
             return
         named = named_roles(self.roles, self._given)
         for header, values in values_in(self.sample).items():
-            if self.roles[header] == META and header not in named and are_worded(list(map(label_key, values))):
+            if self.roles[header] == META and header not in named and look_like_labels(list(map(label_key, values))):
                 yield UNREAD_COLUMN.format(header[:40])
         if self._own_labels and not self.label_headers and not self._annotated:
             yield NO_LABEL_COLUMN
 
     def _guess(self) -> dict[str, str]:
         """Returns the columns that are more than kept."""
-        self.roles, self._text_candidates = guess_roles(self.sample, self._given, self._own_labels)
+        own_words = {key for key in self._own_labels if not NUMBER.fullmatch(key)}  # Any count could hold the numbers.
+        self.roles, self._text_candidates = guess_roles(self.sample, self._given, own_words)
         _check_width(self.roles)
         self.headers = {role: header for header, role in self.roles.items()}
         self.label_headers = [header for header, role in self.roles.items() if role in ("label", ANSWERS)]

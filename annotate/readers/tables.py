@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from annotate.readers import limits
@@ -72,21 +73,25 @@ def _without_header(line: int, rows: list[list[str]]) -> Header:
     if width == 1:
         raise FileError(NO_HEADER)
     names = _distinct([""] * width)
-    return Header(line - 1, names, dict(zip(names, _layout(rows, width), strict=False)))
+    return Header(line - 1, names, dict(zip(names, _layout(rows), strict=False)))
 
 
-def _layout(rows: list[list[str]], width: int) -> tuple[str, ...]:
+def _layout(rows: list[list[str]]) -> tuple[str, ...]:
     if all(len(cells) == len(SENTIMENT140) and _is_sentiment140(*cells[:3]) for cells in rows):
         return SENTIMENT140
     numbered = [cells for cells in rows if len(cells) >= 3 and (cells[0].isdigit() or ID.fullmatch(cells[0]))]
     if len(numbered) <= len(rows) / 2:
         return ()
     # Short numbers count the rows, anew in each file, so they name no tweet.
-    first = "id" if sum(bool(ID.fullmatch(cells[0])) for cells in numbered) > len(rows) / 2 else META
-    for layout in ((first, "target", "label", "text"), (first, "label", "text")):
-        if width >= len(layout) and mostly([cells[layout.index("label")] for cells in numbered], _is_label):
-            return layout
-    return ("id",) if first == "id" else ()
+    has_ids = sum(bool(ID.fullmatch(cells[0])) for cells in numbered) > len(rows) / 2
+    first, columns = "id" if has_ids else META, list(zip_longest(*numbered, fillvalue=""))
+    longest = max(range(1, len(columns)), key=lambda place: sum(map(len, columns[place])))
+    if longest > 1 and mostly(columns[longest - 1], _is_label):
+        if longest == 2:
+            return first, "label", "text"
+        if longest == 3 and (has_ids or len(set(columns[1])) <= len(numbered) * 3 / 4):  # Else they may be authors.
+            return first, "target", "label", "text"
+    return ("id",) if has_ids else ()
 
 
 def _is_label(cell: str) -> bool:

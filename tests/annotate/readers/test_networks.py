@@ -84,8 +84,12 @@ def test_labels_added_to_a_networks_json_are_read():
 @pytest.mark.parametrize("before", [0, 60])
 def test_a_named_key_added_to_a_networks_json_is_read_wherever_it_first_comes(before):
     posts = [*(v1(number, "Blix") for number in range(2, before + 2)), v1(1, "Zorp", topic="Zorp", stance="neg")]
-    *unlabelled, last = records(posts, columns={"stance": "label"})
+    *unlabelled, last = records(posts, columns={"stance": "label", "topic": "target"})
     assert (len(unlabelled), last.target, last.answers) == (before, "Zorp", [Answer(label="negative")])
+
+
+def test_a_text_column_that_is_named_for_another_file_leaves_a_networks_text_alone():
+    assert records([v1(1, "A &amp; B")], columns={"text": "text"})[0].text == "A & B"
 
 
 def test_a_tombstone_keeps_its_link():

@@ -241,6 +241,7 @@ def test_three_lines_a_tweet():
         "2020-03-04 11:00:00 UTC+2",
         "2020-03-04 14:30 UTC +05:30",
         "2020-03-04 04:00:00 GMT−5",
+        "2020-03-04 04:00:00 EST-0500",
         "Wed Mar 4 10:00:00 UTC+0100 2020",
         "Wed Mar 04 2020 10:00:00 GMT+0100 (Central European Standard Time)",
         "9:00 AM - 4 Mar 2020",
@@ -270,10 +271,30 @@ def test_the_headers_of_aspect_corpora_and_mechanical_turk(header):
     assert record.answers == [Answer(label="positive")]
 
 
-def test_row_numbers_in_a_table_with_no_header_are_no_ids():
-    first, second = records("1,Zorp,Positive,It is very good\n1,Blix,Negative,It is very bad\n")
-    assert (first.target, second.target, second.answers) == ("Zorp", "Blix", [Answer(label="negative")])
-    assert first.id != second.id
+def test_an_export_is_taken_at_its_word_about_names():
+    header = "id,text,author,created_at,lang,reply_to,retweet_of,quote_of,target"
+    [exported], [plain] = records(f"{header}\n1,Hi,NA,,,,,,NA\n"), records("text,author,target\nHi,NA,NA\n")
+    assert (exported.author, exported.target, plain.author, plain.target) == ("NA", "NA", "", "")
+
+
+@pytest.mark.parametrize(
+    "layout, target",
+    [
+        ("1,Zorp,Positive,{text}", "Zorp"),
+        ("{n},Positive,{text}", ""),
+        ("{n},{text},Positive,2024-01-01", ""),
+        ("1234{n},{text},Positive,2024-01-01", ""),
+        ("{n},Positive,ana,{text}", ""),
+        ("{n},user{n},Positive,{text}", ""),
+    ],
+)
+def test_the_layouts_of_a_table_with_no_header(layout, target):
+    texts = ["It is all very good today", "It was all very good then"]
+    found = records("".join(layout.format(n=n, text=text) + "\n" for n, text in enumerate(texts)))
+    assert [(each.text, each.target, each.answers) for each in found] == [
+        (text, target, [Answer(label="positive")]) for text in texts
+    ]
+    assert found[0].id != found[1].id
 
 
 def test_shared_predictions_are_refused_by_name():
