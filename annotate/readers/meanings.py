@@ -56,7 +56,7 @@ def meanings_of(seen: Counter[str], given: Mapping[str, str]) -> dict[str, str]:
     given = {label_key(value): meaning for value, meaning in given.items()}
     numbers = Counter({key: count for key, count in seen.items() if NUMBER.fullmatch(key) and key not in given})
     strays = sum(count for key, count in numbers.items() if key not in SIGNED)
-    has_signs = "+" in seen and "-" in seen
+    has_signs = "+" in seen and "-" in seen and NEGATIVE not in map(USUAL.get, seen)
     signed = ("-1" in numbers or has_signs) and strays <= numbers.total() // 100
     blanks = dict.fromkeys(MISSING, SKIP) | ({"-": NEGATIVE} if has_signs else {})
     meanings = blanks | USUAL | USUAL_SPANS | (SIGNED if signed else {}) | given

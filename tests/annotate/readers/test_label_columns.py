@@ -40,6 +40,7 @@ def test_empty_cells_do_not_pass_unknown_labels_off_as_slips():
 
 def test_signs_are_labels():
     assert labels(table("label", "+", "0", "-")) == ["positive", "neutral", "negative"]
+    assert labels(table("label", "+", "negative", "-")) == ["positive", "negative"]
     assert labels(table("coder1,coder2", "+,0", "0,+", "-,-")).count("negative") == 2
 
 

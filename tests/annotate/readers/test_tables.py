@@ -285,6 +285,7 @@ def test_an_export_is_taken_at_its_word_about_names():
         ("{n},{text},Positive,2024-01-01", ""),
         ("1234{n},{text},Positive,2024-01-01", ""),
         ("{n},Positive,ana,{text}", ""),
+        ("{n},Positive,3,{text}", ""),
         ("{n},user{n},Positive,{text}", ""),
     ],
 )
