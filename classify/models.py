@@ -20,10 +20,9 @@ CHECKPOINT = "checkpoint"  # The kind that learned elsewhere.
 
 class ModelQuerySet(models.QuerySet["Model"]):
     def visible(self) -> Self:
-        """Newest first, with the project's own models before those borrowed from another."""
-        return self.filter(is_visible=True).order_by(
-            models.Case(models.When(borrowed_from="", then=0), default=1), "-pk"
-        )
+        """Newest first, but last those that another project lent for a run."""
+        is_kept = Q(borrowed_from="") | Q(card__has_key=UPLOADED)
+        return self.filter(is_visible=True).order_by(models.Case(models.When(is_kept, then=0), default=1), "-pk")
 
 
 class Model(models.Model):
@@ -50,6 +49,12 @@ class Model(models.Model):
 
     def __str__(self) -> str:
         return f"Model {self.number}"
+
+    @property
+    def encoder(self) -> str:
+        """Or its checkpoint. Empty where it has neither."""
+        settings = self.card.get("settings", {})
+        return str(settings.get("encoder") or settings.get("checkpoint", ""))
 
     @property
     def folder(self) -> str:

@@ -56,7 +56,7 @@ class CheckpointModel(ClassifierMixin, BaseEstimator):
             scores = np.insert(holds.reshape(-1, 2), 1, 0, axis=1)
         else:
             found = logits([(each, each.target) for each in examples], len(meant))
-            # A checkpoint without a neutral class is neutral only where it is torn.
+            # Without a neutral class, only calibration can make it answer neutral.
             columns = [logsumexp(found[:, meant == side], 1) if side in meant else found.mean(1) for side in SENTIMENTS]
             scores = np.column_stack(columns)
         return [row.tobytes() for row in scores.astype("<f4")]

@@ -11,13 +11,15 @@ from classify.jiang.examples import Example
 from classify.linguistics.parser import parse
 from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
-from classify.training.predicting import estimator_for, examples_of
+from classify.training.predicting import estimator_for, examples_of, fold_for
+from classify.training.stored import kind_of, load_estimator
 from classify.words.underlining import underlined_in_parse, underlined_in_tweet
 
 
 def explain_item(model: Model, item: Item) -> dict[str, Any]:
     [example] = examples_of([item])
-    evidence = estimator_for(model, item).explain(example)
+    fold = fold_for(model, item)
+    evidence = load_estimator(model, fold).explain(example)
     note_model_shown([item.pk])
     run = model.runs.visible().first()
     return (
@@ -25,6 +27,7 @@ def explain_item(model: Model, item: Item) -> dict[str, Any]:
         | underlined_in_tweet(item.tweet)
         | {
             "prediction": run.predictions.filter(item=item).first() if run else None,
+            "answering_kind": kind_of(model, fold),
             "is_held_out": model.held_out.trained_on().filter(item=item).exists(),
             "expected_language": LANGUAGE if is_other_language(item.tweet.lang) else "",
         }

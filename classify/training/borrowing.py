@@ -34,5 +34,8 @@ def score_here(model: Model, progress: Progress) -> TrainingData:
     folds = data.folds(model.seed)
     for row in np.flatnonzero(~data.is_test):
         folds[row] = trained.get(data.groups[row], folds[row])
+    stood_in = list(trained) if model.card.get("stand_in") else []
+    model.card["scored_by_stand_in"] = int(np.isin(data.groups[data.weights > 0], stood_in).sum())
+    model.save(update_fields=["card"])
     freeze(model, data, folds, probabilities(model, data.pairs, progress=progress, stage="Scoring the model"))
     return data

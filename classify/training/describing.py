@@ -22,14 +22,24 @@ def with_interval(estimate: Estimate) -> str:
 
 def methods(model: Model, relaxed_scores: dict[str, Any] | None = None) -> str:
     made, scores = f"Sentiment was classified by {KINDS[model.kind].method}{_making(model)}.", model.scores
+    if stand_in := model.card.get("stand_in"):
+        made += f" Its own training tweets were answered instead by {KINDS[stand_in].method}, trained without them."
     if not scores:
         return f"{made} No label of this project could score it."
     scored = SCORED[model.basis].format(**scores)
-    if model.basis != Model.Basis.TEST and not model.borrowed_from:
+    if count := model.card.get("scored_by_stand_in"):
+        scored += f" (of which that other model answered {count:,})"
+    if model.basis != Model.Basis.TEST and not model.borrowed_from and is_fitted(model):
         scored += f", by {fold_count(model)}-fold cross-validation"
         scored += " that kept a tweet's items, retweets and duplicates together"
     relaxed = f" With relaxation, on the same items: {_headline(relaxed_scores)}." if relaxed_scores else ""
     return f"{made} From text alone, it was scored on {scored}: {_headline(scores)}.{relaxed}"
+
+
+def is_fitted(model: Model) -> bool:
+    """A checkpoint is fitted only where it is calibrated, which a card of version 0.1.0 does not say."""
+    card = model.card
+    return KINDS[model.kind].learns or bool(card["settings"].get("calibrated", card["trained_on"] >= FEWEST_TO_SCALE))
 
 
 def _headline(scores: dict[str, Any]) -> str:
@@ -41,9 +51,7 @@ def _making(model: Model) -> str:
     origin = f" of the project “{model.borrowed_from}”" if model.borrowed_from else ""
     if not KINDS[model.kind].learns:
         calibrated = f"calibrated on {card['trained_on']:,} labelled items{origin}"
-        # A card of version 0.1.0 does not say.
-        is_calibrated = settings.get("calibrated", card["trained_on"] >= FEWEST_TO_SCALE)
-        return f" ({settings['checkpoint']}), {calibrated if is_calibrated else 'as published'}"
+        return f" ({settings['checkpoint']}), {calibrated if is_fitted(model) else 'as published'}"
     encoder = f"the encoder {settings['encoder']} and " if "encoder" in settings else ""
     return (
         f", with {encoder}the {card['lexicon']} lexicon, "

@@ -37,6 +37,10 @@ class Overview:
         return bool(self.model and not self.model.borrowed_from and not self._is_up_to_date(self.model))
 
     @property
+    def is_busy(self) -> bool:
+        return any(not job.is_finished for job in self.jobs)
+
+    @property
     def lacks_encoder(self) -> bool:
         return any(job.error.endswith(OFFER_OF_PAPER) for job in self.jobs)
 
@@ -72,13 +76,14 @@ def last_training(project: Project) -> dict[str, Any]:
 def overview(project: Project) -> Overview:
     data, runs = training_data(project), list(project.runs.visible().select_related("model", "base"))
     models, latest = list(project.models.visible()), model_jobs(project).order_by("-pk")[:10]
+    model = model_in_use(project)
     return Overview(
         counts=data.counts(),
         basis=data.basis,
         missing=data.what_is_missing(),
         left_out=data.what_is_left_out(),
-        other_language=language_warning(project),
-        model=model_in_use(project),
+        other_language=language_warning(project, model.encoder if model else ""),
+        model=model,
         models=models,
         standings=standings(project, models, data),
         runs=[run for run in runs if run.pk not in {other.base_id for other in runs}],

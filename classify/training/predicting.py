@@ -91,9 +91,11 @@ def probabilities(
 
 
 def estimator_for(model: Model, item: Item | None = None) -> Estimator:
-    if item is None:
-        return load_estimator(model)
-    return load_estimator(model, router(model, item.tweet.group_key)(item.tweet_id, item.tweet.group_key))
+    return load_estimator(model, fold_for(model, item) if item else FINAL)
+
+
+def fold_for(model: Model, item: Item) -> int:
+    return router(model, item.tweet.group_key)(item.tweet_id, item.tweet.group_key)
 
 
 def examples_of(items: Iterable[Item]) -> list[Example]:
@@ -115,8 +117,8 @@ def other_language_count(project: Project) -> int:
     return sum(count for lang, count in counts.order_by() if is_other_language(lang))
 
 
-def language_warning(project: Project) -> str:
-    if not (count := other_language_count(project)):
+def language_warning(project: Project, encoder: str = "") -> str:
+    if "multilingual" in encoder.lower() or not (count := other_language_count(project)):
         return ""
     subject = "1 item is" if count == 1 else f"{count:,} items are"
     return f"{subject} known not to be in {LANGUAGE}. Only a multilingual encoder reads other languages well."

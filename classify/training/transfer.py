@@ -92,6 +92,7 @@ def _is_sound(model: Model) -> bool:
         )
         and 2 <= card["folds"] <= FOLDS
         and bool(model.borrowed_from)
+        and isinstance(card["settings"], dict)
         # PostgreSQL stores no such character.
         and b"\\u0000" not in orjson.dumps([card, model.borrowed_from])
     )

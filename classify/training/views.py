@@ -13,7 +13,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.labels import SENTIMENTS
 from annotate.models import Project, Role
 from classify.training import starting, transfer
-from classify.training.describing import methods
+from classify.training.describing import is_fitted, methods
 from classify.training.forms import CheckpointForm, TrainForm, UploadForm
 from classify.training.overview import last_training, overview
 from classify.training.predicting import language_warning
@@ -63,7 +63,8 @@ def model(request: MemberRequest, project: Project, model_id: int) -> HttpRespon
     shown = get_object_or_404(project.models.visible(), pk=model_id)
     # PostgreSQL does not keep the order of a JSON object's keys.
     classes = [(label, shown.scores.get("classes", {}).get(label)) for label in SENTIMENTS]
-    about = {"methods": methods(shown), "classes": classes, "other_language": language_warning(project)}
+    warning = language_warning(project, shown.encoder)
+    about = {"methods": methods(shown), "is_fitted": is_fitted(shown), "classes": classes, "other_language": warning}
     return render(request, "models/model.html", {"model": shown, "file_name": transfer.file_name(shown), **about})
 
 

@@ -112,6 +112,7 @@ def test_every_fold_is_calibrated_or_none(project, ingest, tmp_path, labelled, i
     model = project.models.get()
     assert {load_estimator(model, fold).shifts_.any() for fold in folds_of(model)} == {is_calibrated}
     assert ("as published" in methods(model)) != is_calibrated
+    assert ("cross-validation" in methods(model)) == is_calibrated
 
 
 def test_a_checkpoint_is_added_again_once_there_are_labels(project, ingest, tmp_path, owner, client_of, monkeypatch):
@@ -121,6 +122,9 @@ def test_a_checkpoint_is_added_again_once_there_are_labels(project, ingest, tmp_
     monkeypatch.chdir(folder)
     assert "Add it again" not in client_of(owner).get("/p/study/models/").text
     ingest(rows(60))
+    client_of(owner).post("/p/study/models/checkpoint/", {"checkpoint": "./gone"})
+    with pytest.raises(UserError):
+        run_queued_jobs()
     page = client_of(owner).get("/p/study/models/").text
     offered = dict(re.findall(r'type="hidden" name="(checkpoint|classes)" value="(.*?)"', page))
     assert "Add it again" in page and offered == {"checkpoint": str(folder), "classes": classes}

@@ -21,7 +21,7 @@ def test_an_owner_trains_and_classifies_with_a_real_worker(worker, project, inge
     page.get_by_role("button", name="Train a model").click()
     expect(page.get_by_role("heading", name="Model 1")).to_be_visible()
     page.get_by_role("button", name="Next: classify").click()
-    page.wait_for_url("**/graph/")
+    page.wait_for_url("**/errors/")
     page.goto(PAGE)
     expect(page.get_by_role("row", name="Run 1")).to_contain_text("30")
     expect(page.get_by_role("link", name="Next: review errors")).to_be_visible()
@@ -46,6 +46,8 @@ def test_the_page_says_what_changed_since_the_model_and_the_run(project, model, 
     assert len(queries) == few
     for sentence in ("changed since Model 1", "22 items arrived", "2 “cannot tell”", "2 items are known not to be in"):
         assert sentence in text
+    project.models.update(card=model.card | {"settings": {"encoder": "owner/Multilingual-small"}})
+    assert "known not to be in" not in client.get(PAGE).text
 
 
 def test_a_lexicon_is_uploaded_and_a_double_click_trains_once(project, ingest, owner, client_of):

@@ -52,6 +52,15 @@ def test_an_uploaded_model_is_scored_there_without_knowing_shared_tweets(model, 
     assert not list(files_under(project_path(other.pk, "model-uploads")))
 
 
+def test_an_upload_is_the_newest_model_even_beside_the_projects_own(downloaded, upload, outsider, tmp_path):
+    other = outsider.memberships.get().project
+    studies.ingest(other, tmp_path, studies.rows())
+    studies.command("train", other.name, "--model", "paper")
+    assert "Classify with Model 2" in upload(downloaded)
+    studies.command("predict", other.name)
+    assert other.runs.visible()[0].model.borrowed_from == "Study"
+
+
 def test_what_is_no_model_is_refused_and_leaves_nothing(downloaded, upload, outsider):
     def card(**fields):
         return changed(downloaded, "model.json", lambda old: json.dumps(json.loads(old) | fields))

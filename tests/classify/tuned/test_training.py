@@ -4,11 +4,13 @@ import sys
 import pytest
 from django.core.management import CommandError
 
+from annotate.projects.lifecycle import create_project
 from annotate.storage import files_under, project_path
 from classify.encoder import SETTING
 from classify.training.stored import load_estimator
 from classify.training.transfer import download
 from jobs.errors import Interrupted
+from tests.classify.training import studies
 from tests.classify.training.stopping import resume, stop_job
 from tests.classify.training.studies import command, rows
 
@@ -41,13 +43,28 @@ def test_it_trains_through_a_restart_and_serves_every_page(project, ingest, tiny
     assert command("predict", project.name)["items"] == 57
     client, item = client_of(owner), project.items.get(tweet__post_id="p47")
     page = client.get(f"/p/study/corpus/items/{item.pk}/evidence/").text
-    assert "<bdi>dreadful</bdi>" in page and "without that word" in page
+    assert "<bdi>dreadful</bdi>" in page and "without that word" in page and "stands in" not in page
+    trained_on = project.items.get(tweet__post_id="p0")
+    assert "a quick model that stands in" in client.get(f"/p/study/corpus/items/{trained_on.pk}/evidence/").text
     for name in ("models", "errors", "graph", "results"):
         assert client.get(f"/p/study/{name}/", follow=True).status_code == 200
 
     with download(project.models.get()) as stream:
         (path := tmp_path / "model.zip").write_bytes(stream.read())
     assert subprocess.check_output([sys.executable, "-c", WITHOUT_PYTORCH, path], text=True).strip() == "negative"
+
+
+def test_a_borrower_is_told_how_many_scored_items_the_stand_in_answered(
+    project, ingest, tiny, owner, client_of, tmp_path
+):
+    ingest(rows(12))
+    ingest(rows(3, start=12), "test")
+    command("train", project.name, "--model", "tuned")
+    other = create_project("Other", owner)
+    studies.ingest(other, tmp_path, rows(7, start=8))
+    command("predict", other.name, "--model-from", project.name)
+    page = client_of(owner).get(f"/p/other/models/{other.models.get().pk}/").text
+    assert "was trained on 4 of these labelled items" in page and "that other model answered 4)" in page
 
 
 def test_no_item_is_answered_by_a_network_that_learned_from_it(project, ingest, tiny, monkeypatch):

@@ -35,7 +35,7 @@ class Command(ReportingCommand):
             raise UserError(
                 f"“{source.name}” has no model. Run `towards train` on it, or name another with --model-from."
             )
-        if warning := language_warning(project):
+        if warning := language_warning(project, model.encoder):
             self.stderr.write(warning)
         method = None if options["no_graph"] else options["relaxation"]
         return run_here(

@@ -45,7 +45,8 @@ class Command(ReportingCommand):
             arguments = {"project_id": project.pk, "seed": options["seed"], "lexicon": lexicon}
             return running.run_here(starting.TRAIN, project.pk, starting.TITLE, **arguments)
         data = train.trainable_data(project, kind)
-        for sentence in filter(None, [data.what_is_left_out(), language_warning(project)]):
+        warning = language_warning(project, " ".join(settings.values()))
+        for sentence in filter(None, [data.what_is_left_out(), warning]):
             self.stderr.write(sentence, style_func=str)
         arguments = {"kind": kind, "seed": options["seed"], "lexicon": lexicon, "settings": settings}
         return running.run_here(train.train, project.pk, train.TITLE, project_id=project.pk, **arguments)
