@@ -18,6 +18,7 @@ _locked = prepared(
     lambda project, pk: Item.objects.filter(project=project, pk=pk).select_for_update().values_list("model_shown")
 )
 _standing = prepared(lambda items: Decision.objects.filter(item__in=items, is_outdated=False).values_list("id"))
+_examples = prepared(lambda item: Decision.objects.filter(item=item, is_example=True).values_list("id"))
 
 
 def annotator_for(project: Project, user: User) -> Annotator:
@@ -42,6 +43,7 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
             details.get("suggestion")
             or (model_shown and _can_review(project, annotator))
             or any(each.suggestion for each in history)
+            or _examples(item_id)
         )
         if history:
             own = Judgment.objects.filter(item_id=item_id, annotator=annotator)
@@ -49,7 +51,10 @@ def record_judgment(project: Project, item_id: int, annotator: Annotator, label:
         judgment = Judgment.objects.create(
             project=project, item_id=item_id, annotator=annotator, label=label, is_blind=is_blind, **details
         )
-        _answer_changed(project, judgment)
+        if any(each.is_current and (each.label, each.purpose) == (label, judgment.purpose) for each in history):
+            refresh_final_labels(project, [item_id])  # It may now be blind, but is no news to an adjudicator.
+        else:
+            _answer_changed(project, judgment)
     return judgment
 
 

@@ -82,15 +82,14 @@ def test_from_a_file_of_tweets_to_reviewed_labels(towards, open_page, tmp_path):
     go(page, "Models")
     page.get_by_role("button", name="Train a model").click()
     page.get_by_role("button", name="Next: classify").click(timeout=A_JOB_MS)
-    expect(page.get_by_role("heading", name="Labels changed")).to_be_visible(timeout=A_JOB_MS)
-
-    go(page, "Errors")
+    expect(page.get_by_role("heading", name="Confusion matrix")).to_be_visible(timeout=A_JOB_MS)
     cell = page.locator(".matrix .wrong a").first
     count = int(cell.text_content())
     cell.click()
     expect(page.locator("[data-row]")).to_have_count(count)
 
     go(page, "Graph")
+    expect(page.get_by_role("heading", name="Labels changed")).to_be_visible()
     page.locator("[data-row] a").first.click()
     expect(page.get_by_text(re.compile(r"\w+ became \w+ because of"))).to_be_visible()
 

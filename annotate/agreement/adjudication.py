@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from annotate.agreement.selection import Selection
 from annotate.judgments import record_decision
 from annotate.labelling.gold import make_gold
-from annotate.labelling.guidelines import add_example
+from annotate.labelling.guidelines import add_example, is_example
 from annotate.labels import ANSWERS
 from annotate.models import Annotator, Decision, GoldItem, Item, Judgment, Project
 from jobs.errors import UserError
@@ -98,5 +98,5 @@ def decide(
     GoldItem.objects.filter(item=item).exclude(label=label).update(label=label, explanation=note)
     if as_gold:
         make_gold(item, label, adjudicator, explanation=note)
-    if as_example:
+    if as_example or is_example(item):
         add_example(item, label, note)

@@ -38,7 +38,10 @@ def _alphas(rows: list[tuple[str, Figure, str]]) -> str:
             axes.plot(np.array(figure.value), place, "o", color=colour)
         for threshold in (TENTATIVE, RELIABLE):
             axes.axvline(threshold, color=INK, linewidth=0.7, linestyle=":")
-        axes.secondary_xaxis("top").set_ticks([TENTATIVE, RELIABLE], ["tentative", "reliable"], fontsize=8)
+        top = axes.secondary_xaxis("top")
+        top.set_ticks([TENTATIVE, RELIABLE], ["tentative", "reliable"], fontsize=8)
+        for name, side in zip(top.get_xticklabels(), ("right", "left"), strict=True):
+            name.set(horizontalalignment=side)  # Apart, since a long axis brings the two close.
         axes.set_yticks(range(len(rows)), [shortened(name, 24) for name, _, _ in rows])
         axes.set(xlim=(min(0, axes.get_xlim()[0]), 1.02), ylim=(max(len(rows), 1) - 0.5, -0.5))
         axes.set_xlabel("Krippendorff’s alpha, with its 95% interval")

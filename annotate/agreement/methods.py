@@ -64,11 +64,12 @@ def _or_undefined(found: Overall) -> str:
 
 
 def _final_labels(project: Project, selection: Selection, final: FinalLabels) -> str:
+    has_gold = selection.items(project).filter(pk__in=project.gold_items.values("item_id")).exists()
     counts = {
         "from a single answer": final.single,
         "unanimous": final.unanimous,
         "by majority": final.majority,
-        "adjudicated": final.adjudicated,
+        "adjudicated or set as gold items" if has_gold else "adjudicated": final.adjudicated,
     }
     parts = ", ".join(f"{number(count)} {source}" for source, count in counts.items() if count)
     return (

@@ -1,6 +1,6 @@
 """One selection of a project's answers, with everything that the pages, the report and the command say about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from annotate.agreement import readings
 from annotate.agreement.adjudication import FinalLabels, final_labels
-from annotate.agreement.heat_map import Cell, kappa_grid
+from annotate.agreement.heat_map import FEW_SHARED, Cell, kappa_grid
 from annotate.agreement.loading import answer_table
 from annotate.agreement.marks import marked_tweets
 from annotate.agreement.methods import methods_paragraph
@@ -99,7 +99,11 @@ class Study:
     @cached_property
     def targets(self) -> list[tuple[Target, Figure]]:
         found = self.project.targets.in_bulk(self.figures.alpha_by_target)
-        return [(found[target], alpha) for target, alpha in self.figures.alpha_by_target.items()]
+        # Resampling a handful of items gives an interval that is far too narrow.
+        return [
+            (found[target], alpha if alpha.items >= FEW_SHARED else replace(alpha, low=None, high=None))
+            for target, alpha in self.figures.alpha_by_target.items()
+        ]
 
     @cached_property
     def people(self) -> list[PersonRow]:

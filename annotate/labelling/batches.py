@@ -65,7 +65,7 @@ def draw_random(
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         if project.batches.filter(frame__isnull=False).exclude(pk__in=earlier).exists():
             raise UserError("Another sample was drawn a moment ago. Look at it before you draw again.")
-        kind = "Test set" if plan.get("is_test") else "Random sample"
+        kind = "Test set" if plan.get("is_test") else "Batch" if plan.get("shows_suggestions") else "Random sample"
         plan["name"] = plan.get("name") or f"{kind} {Numbering.take_next(project.pk, 'sample')}"
         # Answers that follow a suggestion are no use to scores or shares, so such a batch claims no part of the frame.
         return _store(project, entries, frame=None if plan.get("shows_suggestions") else frame, seed=seed, **plan)
@@ -112,9 +112,13 @@ def change_plan(batch: Batch) -> None:
     """Save the batch, and bring its items in line with its numbers of answers and checks."""
     _check(batch)
     batch.save()
-    entries = list(batch.entries.order_by("position", "item_id").values_list("pk", "position", "item_id"))
-    needs = _needs(batch, [position for _, position, _ in entries])
-    rows = [(*need, entry[0]) for entry, need in zip(entries, needs, strict=True)]
+    columns = ("pk", "position", "item_id", "item__answer_count")
+    entries = list(batch.entries.order_by("position", "item_id").values_list(*columns))
+    needs = list(_needs(batch, [entry[1] for entry in entries]))
+    # The overlap goes first to the items that have its answers already, or a smaller one would ask for more.
+    order = sorted(range(len(entries)), key=lambda at: (entries[at][3] > batch.answers, needs[at][0]), reverse=True)
+    wanted = sorted((answers for answers, _ in needs), reverse=True)
+    rows = [(answers, needs[at][1], entries[at][0]) for at, answers in zip(order, wanted, strict=True)]
     update_rows(BatchItem, ("answers_wanted", "check_follows"), rows)
     _recount(entry[2] for entry in entries)
 

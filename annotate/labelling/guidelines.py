@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.safestring import SafeString, mark_safe
 
+from annotate.labelling.missing import recount_missing
 from annotate.labels import NAMES
 from annotate.models import GoldItem, Guideline, Item, Project
 from annotate.prepared import prepared
@@ -45,15 +46,28 @@ def revise(project: Project, text: str, based_on: int) -> Guideline:
 
 @transaction.atomic
 def add_example(item: Item, label: str, note: str = "") -> Guideline:
-    """A new version that ends with this tweet and its answer."""
-    current = _locked(item.project)
-    example = f"> {_literal(item.tweet.text)}\n\nTowards {_literal(item.target.name)}: **{NAMES[label]}**."
-    if example in current.text:
-        return current
-    # Everyone can now read its answer, so it would check nothing.
+    """A new version with this tweet and its answer: in place of an earlier answer, or else at the end."""
+    current, opening = _locked(item.project), _opening(item)
+    # Everyone can now read its answer, so it would check nothing, and later answers are not their own.
     GoldItem.objects.filter(item=item).update(is_practice=True)
-    heading = "" if EXAMPLES_HEADING in current.text else f"{EXAMPLES_HEADING}\n\n"
-    return revise(item.project, f"{current.text}\n\n{heading}{example} {_literal(note)}", current.version)
+    item.decisions.update(is_example=True)
+    recount_missing([item.pk])
+    if (example := f"{opening}{NAMES[label]}**.") in current.text:
+        return current
+    example = f"{example} {_literal(note)}".strip()
+    text, replaced = re.subn(f"{re.escape(opening)}.*", lambda _: example, current.text)
+    if not replaced:
+        heading = "" if EXAMPLES_HEADING in text else f"{EXAMPLES_HEADING}\n\n"
+        text = f"{text}\n\n{heading}{example}"
+    return revise(item.project, text, current.version)
+
+
+def is_example(item: Item) -> bool:
+    return any(_opening(item) in newest.text for newest in _newest(item.project_id))
+
+
+def _opening(item: Item) -> str:
+    return f"> {_literal(item.tweet.text)}\n\nTowards {_literal(item.target.name)}: **"
 
 
 def erase_examples(project: Project, texts: Iterable[str]) -> None:

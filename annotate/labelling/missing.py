@@ -6,11 +6,15 @@ from django.db import connection
 
 from annotate.bulk import listed
 
-# A blind batch counts only blind answers, since scores and shares can use no others. A gold item needs none.
+# A blind batch counts only blind answers, since scores and shares can use no others. A gold item needs none,
+# and nor does one whose answer is in the guidelines.
 # Whoever met an item as gold is never dealt it again, so nobody waits for them once it is gold no longer.
 _RECOUNT = """
     UPDATE annotate_batchitem SET missing = CASE
         WHEN EXISTS (SELECT 1 FROM annotate_golditem gold WHERE gold.item_id = annotate_batchitem.item_id) THEN 0
+        WHEN EXISTS (
+            SELECT 1 FROM annotate_decision made WHERE made.item_id = annotate_batchitem.item_id AND made.is_example
+        ) THEN 0
         ELSE answers_wanted - (
             SELECT COUNT(DISTINCT given.annotator_id) FROM annotate_judgment given
             WHERE given.item_id = annotate_batchitem.item_id AND (

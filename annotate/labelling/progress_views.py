@@ -35,8 +35,7 @@ def team(request: MemberRequest, project: Project) -> HttpResponse:
     timed, seconds = sum(person.timed for person in people), sum(person.seconds for person in people)
     context = {
         "people": people,
-        "given": sum(batch.answers_given for batch in batches),
-        "wanted": sum(batch.answers_wanted for batch in batches),
+        "given": sum(person.answered for person in people),
         "missing": missing,
         "per_hour": 3600 * timed / seconds if seconds else None,
         "hours_left": missing * seconds / timed / 3600 if timed else None,

@@ -84,6 +84,7 @@ class Decision(models.Model):
     label = models.CharField(max_length=16, choices=NAMES)
     note = models.TextField(default="")
     is_blind = models.BooleanField(default=True, help_text="Made before any model's answer was shown")
+    is_example = models.BooleanField(db_default=False, default=False, help_text="The guidelines have quoted it")
     is_outdated = models.BooleanField(default=False, help_text="An answer arrived afterwards")
     lost_an_answer = models.BooleanField(default=False, help_text="One was withdrawn afterwards")
     created_at = models.DateTimeField(db_default=Now())

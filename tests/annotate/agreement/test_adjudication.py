@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotate.judgments import annotator_for
-from annotate.labelling.guidelines import current_guideline
+from annotate.labelling.batches import batch_of_items
+from annotate.labelling.guidelines import EXAMPLES_HEADING, current_guideline
 from annotate.people.members import remove_member
 from tests.building import add_item, answer
 
@@ -44,8 +47,43 @@ def test_a_decision_sets_the_label_and_leaves_the_figures(votes, client, command
     after = command("--json")
     assert (tie.final_label, majority.final_label, majority.final_source) == ("neutral", "negative", "adjudicated")
     assert (after["figures"], after["people"]) == (before["figures"], before["people"])
-    assert "1 unanimous, 2 adjudicated" in after["methods"]
+    assert "1 unanimous, 2 adjudicated or set as gold items)" in after["methods"]
     assert (queued(client), queued(client, "adjudicated")) == ([], [tie, majority])
+
+
+def test_answers_that_follow_a_published_example_are_not_independent(votes, client, command, project):
+    quoted, *_ = votes("PN PP NN UU")
+    batch = batch_of_items(project, [quoted.pk], name="Three each", answers=3)
+    before = command("--json")["figures"]
+    decide(client, quoted, "negative", as_example="on")
+    assert batch.entries.get().missing == 0
+    answer(quoted, quoted.judgments.get(label="positive").annotator.name, "negative")
+    answer(quoted, "late", "negative")
+    assert command("--json")["figures"] == before
+
+
+def test_a_new_decision_corrects_its_example(votes, client, project):
+    first, second = votes("PN PN")
+    decide(client, first, "positive", note="A slip", as_example="on")
+    decide(client, second, "neutral", as_example="on")
+    decide(client, first, "negative", note="On reflection")
+    examples = current_guideline(project).text.partition(EXAMPLES_HEADING)[2]
+    assert re.findall(r"\*\*.*", examples) == ["**Negative**. On reflection", "**Neutral**."]
+
+
+def test_the_same_answer_again_flags_no_decision(votes, client):
+    [item] = votes("PN")
+    decide(client, item, "positive")
+    answer(item, item.judgments.get(label="negative").annotator.name, "negative")
+    assert queued(client, "flagged") == []
+
+
+def test_a_target_of_few_items_has_no_interval(votes, command):
+    votes("PN PP NN UU PU")
+    found = command("--json")
+    [target] = found["targets"]
+    assert found["figures"]["alpha"]["low"] is not None
+    assert (target["alpha"]["value"], target["alpha"]["low"]) == (found["alpha"], None)
 
 
 def test_a_later_answer_flags_a_decision_until_it_is_confirmed(votes, client):

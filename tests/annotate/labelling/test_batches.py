@@ -2,10 +2,12 @@ from collections import Counter
 
 import pytest
 
-from annotate.labelling.batches import batch_of_search, draw_random
+from annotate.labelling.batches import batch_of_search, change_plan, draw_random
+from annotate.labelling.methods import methods_paragraph
+from annotate.labelling.progress import batch_progress
 from annotate.sampling import BY_TARGET, sampled_labels
 from jobs.errors import UserError
-from tests.annotate.labelling.desks import add_batch
+from tests.annotate.labelling.desks import Desk, add_batch
 from tests.building import add_item
 
 PLAN = {"name": "Mine", "answers": 1, "overlap_percent": 0, "overlap_answers": 3, "check_percent": 5}
@@ -153,3 +155,30 @@ def test_a_batch_with_answers_can_be_paused_but_not_deleted(project, owner, clie
     add_batch(project, 1)
     client.post(f"/p/study/label/batches/{project.batches.latest('pk').pk}/delete/")
     assert project.batches.count() == 1
+
+
+@pytest.mark.parametrize("percent", [0, 10, 20, 35, 50])
+def test_a_smaller_overlap_asks_for_no_more_answers(project, percent):
+    add_batch(project, 20, overlap_percent=50, overlap_answers=2)
+    for name in ("ana", "bo"):
+        Desk(project, name).finish()
+    batch = project.batches.get()
+    batch.overlap_percent = percent
+    change_plan(batch)
+    assert batch.entries.filter(answers_wanted=2).count() == percent // 5
+    assert not batch.entries.filter(missing__gt=0).exists()
+
+
+def test_the_methods_of_a_labelled_batch_rest_on_its_answers(project, corpus):
+    draw_random(project, 2, seed=0, target_ids=[corpus[0].target_id])
+    batch = draw_random(project, 4, seed=0, target_ids=[corpus[0].target_id], check_percent=0)
+    desk = Desk(project, "ana")
+    desk.deal()
+    desk.answer()
+    batch.answers, batch.asks_words = 2, True
+    change_plan(batch)
+    assert methods_paragraph(*batch_progress([batch])) == (
+        "We drew 4 items, each a tweet and a target, at random from 10 about Zorp that no earlier sample had taken "
+        "(seed 0). Retweets and exact duplicates were labelled once. In all, 3 items received 0 answers and 1 item "
+        "received 1 answer. On the labelling page, annotators saw neither each other's answers nor a model's."
+    )

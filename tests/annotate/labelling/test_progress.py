@@ -25,7 +25,7 @@ def test_the_dashboard_gives_progress_pace_gold_accuracy_and_label_mix(dashboard
     [person] = dashboard.context["people"]
     assert (person.mix, person.practice, person.notes, person.skipped) == ([2, 0, 1, 0, 0], (0, 1), 1, 1)
     assert person.per_hour == 3600 * 3 / (10 + 120 + 5)
-    assert (dashboard.context["given"], dashboard.context["wanted"]) == (3, 6)
+    assert (dashboard.context["given"], dashboard.context["missing"]) == (3, 3)
     assert dashboard.context["hours_left"] == pytest.approx(135 / 3600)
 
 
