@@ -64,7 +64,7 @@ def withdraw_judgment(project: Project, item_id: int, annotator: Annotator) -> N
         _lock_item(project, item_id)
         own = Judgment.objects.filter(item_id=item_id, annotator=annotator)
         if withdrawn := own.current().first():
-            own.current().update(is_current=False, is_blind=False)
+            own.current().update(is_current=False, **({} if _examples(item_id) else {"is_blind": False}))
             own.filter(is_blind=False).update(is_withdrawn=True)
             if withdrawn.purpose == Judgment.Purpose.LABEL:
                 Decision.objects.filter(item_id=item_id).update(lost_an_answer=True)

@@ -16,7 +16,7 @@ from annotate.models import Annotator, Import, Judgment, Marks
 from annotate.readers.record import Span
 
 CHANGED_SINCE = "An answer was skipped because its annotator gave it before and has changed it since."
-AFTER_A_MODEL = "An answer on an item that was reviewed beside a model's feeds training only."
+AFTER_A_MODEL = "An answer on an item that was reviewed beside a model's, or is an example, feeds training only."
 SEVERAL_LABELS = (
     "One annotator has several labels for an item, and the last stands. If they are about different targets or by "
     "different people, undo the import and give the file a target or an annotator column."
@@ -63,6 +63,9 @@ class Judgments:
                 if is_current:
                     self.current[by_pk[item_id], who] = label
         self.reviewed = {by_pk[pk] for pk in self._reviewed([pk for pk, item in by_pk.items() if item.model_shown])}
+        if by_pk:
+            examples = source.project.decisions.filter(is_example=True).values_list("item_id", flat=True)
+            self.reviewed |= {by_pk[pk] for pk in examples if pk in by_pk}
         self.new: list[tuple[KnownItem, int, str]] = []
         self.labelled: dict[KnownItem, None] = {}
 

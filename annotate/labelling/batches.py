@@ -112,15 +112,17 @@ def change_plan(batch: Batch) -> None:
     """Save the batch, and bring its items in line with its numbers of answers and checks."""
     _check(batch)
     batch.save()
-    columns = ("pk", "position", "item_id", "item__answer_count")
-    entries = list(batch.entries.order_by("position", "item_id").values_list(*columns))
-    needs = list(_needs(batch, [entry[1] for entry in entries]))
-    # The overlap goes first to the items that have its answers already, or a smaller one would ask for more.
-    order = sorted(range(len(entries)), key=lambda at: (entries[at][3] > batch.answers, needs[at][0]), reverse=True)
-    wanted = sorted((answers for answers, _ in needs), reverse=True)
-    rows = [(answers, needs[at][1], entries[at][0]) for at, answers in zip(order, wanted, strict=True)]
+    columns = ("pk", "position", "item_id", "answers_wanted", "item__answer_count")
+    entries: list[Any] = list(batch.entries.order_by("position", "item_id").values_list(*columns, named=True))
+    needs = list(_needs(batch, [entry.position for entry in entries]))
+    wanted, claims = sorted(answers for answers, _ in needs), [entry.answers_wanted for entry in entries]
+    if sorted(claims) != wanted:
+        # The overlap goes first to the items that have its answers already, or a smaller one would ask for more.
+        claims = [min(max(entry.item__answer_count, batch.answers), batch.overlap_answers) for entry in entries]
+    order = sorted(range(len(entries)), key=lambda at: (claims[at], needs[at][0]))
+    rows = [(answers, needs[at][1], entries[at].pk) for at, answers in zip(order, wanted, strict=True)]
     update_rows(BatchItem, ("answers_wanted", "check_follows"), rows)
-    _recount(entry[2] for entry in entries)
+    _recount(entry.item_id for entry in entries)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
 from annotate.judgments import record_decision
+from annotate.labelling.guidelines import add_example, is_example
 from annotate.labelling.missing import recount_missing
 from annotate.models import Annotator, GoldItem, Item, Judgment, Project
 
@@ -28,6 +29,9 @@ def make_gold(item: Item, label: str, by: Annotator, *, explanation: str = "", i
     gold, _ = GoldItem.objects.update_or_create(item=item, defaults=fields)
     if not Item.objects.filter(pk=item.pk, final_label=label, final_source=Item.Source.ADJUDICATED).exists():
         record_decision(item.project, item.pk, by, label, explanation)
+    if is_example(item):
+        add_example(item, label, explanation)
+        gold.refresh_from_db()
     recount_missing([item.pk])
     return gold
 

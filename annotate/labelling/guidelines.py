@@ -54,20 +54,21 @@ def add_example(item: Item, label: str, note: str = "") -> Guideline:
     recount_missing([item.pk])
     if (example := f"{opening}{NAMES[label]}**.") in current.text:
         return current
-    example = f"{example} {_literal(note)}".strip()
+    example = f"{example} {_literal(note)}".rstrip()
     text, replaced = re.subn(f"{re.escape(opening)}.*", lambda _: example, current.text)
     if not replaced:
-        heading = "" if EXAMPLES_HEADING in text else f"{EXAMPLES_HEADING}\n\n"
-        text = f"{text}\n\n{heading}{example}"
+        heading = "" if EXAMPLES_HEADING in text else f"\n{EXAMPLES_HEADING}\n"
+        text = f"{text}\n{heading}{example}"
     return revise(item.project, text, current.version)
 
 
 def is_example(item: Item) -> bool:
-    return any(_opening(item) in newest.text for newest in _newest(item.project_id))
+    was_quoted = item.decisions.filter(is_example=True).exists()
+    return was_quoted and _opening(item) in current_guideline(item.project).text
 
 
 def _opening(item: Item) -> str:
-    return f"> {_literal(item.tweet.text)}\n\nTowards {_literal(item.target.name)}: **"
+    return f"\n> {_literal(item.tweet.text)}\n\nTowards {_literal(item.target.name)}: **"
 
 
 def erase_examples(project: Project, texts: Iterable[str]) -> None:

@@ -56,9 +56,10 @@ def _as_done(batch: Batch) -> list[str]:
     *parts, last = (f"{counted(items, 'item')} received {counted(answers, 'answer')}" for answers, items in counts)
     marked = batch.project.marks.filter(source=None, tweet__in=batch.entries.values("item__tweet_id"))
     tweets = marked.values("tweet_id").distinct().count()
+    given = batch.project.judgments.current().filter(item__in=batch.entries.values("item_id"))
     return [
         f"In all, {', '.join(parts)}{' and ' * bool(parts)}{last}.",
-        _seen(batch.judgments.exclude(suggestion="").exists()),
+        _seen(given.exclude(suggestion="").exists()),
         f"They also marked the subjective words of {counted(tweets, 'tweet')}." * bool(tweets),
     ]
 

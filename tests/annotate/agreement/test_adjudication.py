@@ -4,8 +4,10 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from annotate.judgments import annotator_for
+from annotate.files.importing import import_paths
+from annotate.judgments import annotator_for, withdraw_judgment
 from annotate.labelling.batches import batch_of_items
+from annotate.labelling.gold import make_gold
 from annotate.labelling.guidelines import EXAMPLES_HEADING, current_guideline
 from annotate.people.members import remove_member
 from tests.building import add_item, answer
@@ -51,7 +53,7 @@ def test_a_decision_sets_the_label_and_leaves_the_figures(votes, client, command
     assert (queued(client), queued(client, "adjudicated")) == ([], [tie, majority])
 
 
-def test_answers_that_follow_a_published_example_are_not_independent(votes, client, command, project):
+def test_answers_that_follow_a_published_example_are_not_independent(votes, client, command, project, tmp_path):
     quoted, *_ = votes("PN PP NN UU")
     batch = batch_of_items(project, [quoted.pk], name="Three each", answers=3)
     before = command("--json")["figures"]
@@ -59,6 +61,10 @@ def test_answers_that_follow_a_published_example_are_not_independent(votes, clie
     assert batch.entries.get().missing == 0
     answer(quoted, quoted.judgments.get(label="positive").annotator.name, "negative")
     answer(quoted, "late", "negative")
+    withdraw_judgment(project, quoted.pk, quoted.judgments.filter(label="negative").earliest("pk").annotator)
+    row = f"{quoted.tweet.post_id},{quoted.target.name},by file,negative"
+    (path := tmp_path / "later.csv").write_text(f"id,target,annotator,label\n{row}\n")
+    assert import_paths(project, [path])["judgments"] == 1
     assert command("--json")["figures"] == before
 
 
@@ -69,6 +75,20 @@ def test_a_new_decision_corrects_its_example(votes, client, project):
     decide(client, first, "negative", note="On reflection")
     examples = current_guideline(project).text.partition(EXAMPLES_HEADING)[2]
     assert re.findall(r"\*\*.*", examples) == ["**Negative**. On reflection", "**Neutral**."]
+
+
+def test_only_its_own_item_corrects_an_example_also_as_gold(client, project, adjudicator):
+    quoted, copy, ending = (add_item(project, text) for text in ("Blix > Zorp", "Blix > Zorp", "Zorp"))
+    decide(client, quoted, "negative", as_example="on")
+    decide(client, copy, "neutral")
+    decide(client, ending, "neutral", as_example="on")
+
+    def answers():
+        return re.findall(r"\*\*(\w+)", current_guideline(project).text.partition(EXAMPLES_HEADING)[2])
+
+    assert answers() == ["Negative", "Neutral"]
+    assert make_gold(quoted, "positive", annotator_for(project, adjudicator)).is_practice
+    assert answers() == ["Positive", "Neutral"]
 
 
 def test_the_same_answer_again_flags_no_decision(votes, client):

@@ -8,7 +8,7 @@ from annotate.labelling.progress import batch_progress
 from annotate.sampling import BY_TARGET, sampled_labels
 from jobs.errors import UserError
 from tests.annotate.labelling.desks import Desk, add_batch
-from tests.building import add_item
+from tests.building import add_item, answer
 
 PLAN = {"name": "Mine", "answers": 1, "overlap_percent": 0, "overlap_answers": 3, "check_percent": 5}
 NEW = "/p/study/label/batches/new/"
@@ -182,3 +182,16 @@ def test_the_methods_of_a_labelled_batch_rest_on_its_answers(project, corpus):
         "(seed 0). Retweets and exact duplicates were labelled once. In all, 3 items received 0 answers and 1 item "
         "received 1 answer. On the labelling page, annotators saw neither each other's answers nor a model's."
     )
+
+
+def test_the_overlap_moves_only_when_its_numbers_change_and_then_to_the_most_answered(project):
+    items = add_batch(project, 4, overlap_percent=25, overlap_answers=3)
+    for item, count in zip(items, (0, 2, 3, 3), strict=True):
+        for number in range(count):
+            answer(item, f"person {number}", "neutral")
+    batch, wanted = project.batches.get(), []
+    for percent in (25, 50):
+        batch.overlap_percent = percent
+        change_plan(batch)
+        wanted.append(list(batch.entries.order_by("position").values_list("answers_wanted", flat=True)))
+    assert wanted == [[3, 1, 1, 1], [1, 1, 3, 3]]
