@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from annotate.projects.lifecycle import get_project
 from benchmarks import roberta
 from benchmarks.measuring import Result, at_least, corpus, time_command
-from classify.training.predicting import estimator_for, examples_of, probabilities
+from classify.training.predicting import examples_of, probabilities
+from classify.training.stored import load_estimator
 
 NAME = "First prediction"
 # RoBERTa takes only one text in this many, since all would take it minutes.
@@ -20,7 +21,7 @@ def run() -> Iterator[Result]:
     model, last = project.models.get(), project.items.latest("pk")
     time_command("ingest", NAME, str(corpus("dong2014/train.raw")))
     new = project.items.filter(pk__gt=last.pk).order_by("pk")
-    estimator_for(model).predict_proba(examples_of([last]))  # Neither side is timed while it loads its network.
+    load_estimator(model).predict_proba(examples_of([last]))  # Neither side is timed while it loads its network.
 
     start = time.perf_counter()
     ours = len(probabilities(model, new.values_list("tweet_id", "target_id"))) / (time.perf_counter() - start)

@@ -46,10 +46,11 @@ def speed(name: str) -> Iterator[Result]:
     """On tweets that are parsed already, as they are after any earlier model."""
     from annotate.projects.lifecycle import get_project
     from benchmarks import roberta
-    from classify.training.predicting import estimator_for, examples_of
+    from classify.training.predicting import examples_of
+    from classify.training.stored import load_estimator
 
     project = get_project(name)
-    estimator = estimator_for(project.models.visible().filter(kind="tuned")[0])
+    estimator = load_estimator(project.models.visible().filter(kind="tuned")[0])
     examples = examples_of(project.items.order_by("-pk")[:TIMED_ITEMS])
     ours = len(examples) / median_seconds(lambda: estimator.predict_proba(examples), 3)
     theirs = roberta.items_per_second([example.parse.text for example in examples])

@@ -8,9 +8,8 @@ def newest_run(project: Project) -> Run | None:
     return project.runs.visible().select_related("model").first()
 
 
-def model_behind_results(project: Project) -> Model | None:
-    """That of the newest predictions, else the newest model."""
-    run = newest_run(project)
+def model_behind_results(project: Project, run: Run | None) -> Model | None:
+    """That of the newest run, else the newest model."""
     return run.model if run else project.models.visible().first()
 
 

@@ -81,12 +81,13 @@ class Judgments:
         self.labelled[item] = None
         if is_final and label == item.final_label:
             return
+        current = item.answers.get(annotator_id) or self.current.get((item, annotator_id))
         if (answer := (item, annotator_id, label)) in self.history:
             self.receipt.build_on(self.history[answer], self.source)
-            if label != (item.answers.get(annotator_id) or self.current.get((item, annotator_id))):
+            if label != current:
                 self.receipt.note(CHANGED_SINCE, line)
             return
-        if self._is_from_this_file(item, annotator_id):
+        if current and self.history[item, annotator_id, current] == self.source.pk:
             self.receipt.note(SEVERAL_LABELS, line)
         self.history[answer] = self.source.pk
         self.new.append(answer)
@@ -95,11 +96,6 @@ class Judgments:
             self.receipt.note(AFTER_A_MODEL, line)
         if is_final and item.final_label:
             self.receipt.note(NOT_FINAL, line)
-
-    def _is_from_this_file(self, item: KnownItem, annotator_id: int) -> bool:
-        """Whether the annotator's current answer is."""
-        current = item.answers.get(annotator_id) or self.current.get((item, annotator_id))
-        return current is not None and self.history[item, annotator_id, current] == self.source.pk
 
     def write(self) -> None:
         replaced = [

@@ -8,8 +8,8 @@ from typing import Any
 
 from annotate.readers.authors import handle_in
 from annotate.readers.dates import UnknownZone, day_first_in, parse_time
-from annotate.readers.label_columns import label_columns, mostly
-from annotate.readers.meanings import USUAL, is_blank, label_key
+from annotate.readers.label_columns import is_label, label_columns, mostly
+from annotate.readers.meanings import is_blank, label_key
 from annotate.readers.record import FIELDS, TWEET_FIELDS, Row, RowError
 from annotate.readers.roles import ANSWERS, CLOCK, CONTEXT, META
 
@@ -138,7 +138,7 @@ def _fits(role: str, key: str, values: list[Any]) -> bool:
     if role == "target" and mostly(values, lambda value: label_key(value) in ("-1", "0", "1", "2", "3", "4")):
         return False
     if role == "label" and key in ("class", "polarity", "gold"):
-        return mostly(values, lambda value: label_key(value) in USUAL or re.fullmatch(r"-?\d", label_key(value)))
+        return mostly(values, is_label)
     if role == "reply_to":
         return not mostly(values, lambda value: str(value).startswith("["))
     return True

@@ -54,5 +54,13 @@ def look_like_labels(labels: Sequence[str]) -> bool:
     return worded or ("-1" in labels and set(labels) <= SIGNED.keys())
 
 
+def is_label_word(value: Any) -> bool:
+    return label_key(value) in USUAL
+
+
+def is_label(value: Any) -> bool:
+    return is_label_word(value) or bool(SMALL_NUMBER.fullmatch(label_key(value)))
+
+
 def mostly(values: Sequence[Any], test: Callable[[Any], object]) -> bool:
     return sum(bool(test(value)) for value in values) > len(values) / 2

@@ -51,9 +51,9 @@ class Survey:
         self._own_labels = {label_key(value) for value, meaning in options.labels.items() if meaning in FIVE_ANSWERS}
         rows = _rows(entries())
         self.sample = list(islice(rows, SAMPLE_ROWS))
-        first_guess = self._guess()
+        first_guess, sampled = self._guess(), len(self.sample)
         self._count(chain(self.sample[:], self._sampling_sparse_columns(rows)))
-        if self._guess() != first_guess:
+        if len(self.sample) > sampled and self._guess() != first_guess:
             self._count(_rows(entries()))
         self.text_given = "text" in self.headers and "text" in self._given.values()
         self.is_export = is_export(self.roles)

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from annotate.readers import limits
 from annotate.readers.columns import KNOWN, name_key
 from annotate.readers.dates import MONTHS
-from annotate.readers.label_columns import SMALL_NUMBER, mostly
-from annotate.readers.meanings import USUAL, label_key
+from annotate.readers.label_columns import is_label, is_label_word, mostly
 from annotate.readers.record import FileError, Rejection, Row
 from annotate.readers.roles import META
 
@@ -64,7 +63,7 @@ def find_header(head: Sequence[Cells], named: Iterable[str]) -> Header:
 
 
 def _is_data(cells: list[str]) -> bool:
-    return any(DATA.fullmatch(cell) or _is_label_word(cell) for cell in cells)
+    return any(DATA.fullmatch(cell) or is_label_word(cell) for cell in cells)
 
 
 def _without_header(line: int, rows: list[list[str]]) -> Header:
@@ -86,7 +85,7 @@ def _layout(rows: list[list[str]]) -> tuple[str, ...]:
     has_ids = sum(bool(ID.fullmatch(cells[0])) for cells in numbered) > len(rows) / 2
     first, columns = "id" if has_ids else META, list(zip_longest(*numbered, fillvalue=""))
     longest = max(range(1, len(columns)), key=lambda place: sum(map(len, columns[place])))
-    if longest > 1 and mostly(columns[longest - 1], _is_label if has_ids else _is_label_word):
+    if longest > 1 and mostly(columns[longest - 1], is_label if has_ids else is_label_word):
         if longest == 2:
             return first, "label", "text"
         if longest == 3 and (has_ids or len(set(columns[1])) <= len(numbered) * 3 / 4):  # Else they may be authors.
@@ -94,16 +93,8 @@ def _layout(rows: list[list[str]]) -> tuple[str, ...]:
     return ("id",) if has_ids else ()
 
 
-def _is_label_word(cell: str) -> bool:
-    return label_key(cell) in USUAL
-
-
-def _is_label(cell: str) -> bool:
-    return _is_label_word(cell) or bool(SMALL_NUMBER.fullmatch(label_key(cell)))
-
-
 def _is_sentiment140(label: str, post_id: str, time: str) -> bool:
-    return _is_label(label) and post_id.isdigit() and time[4:7] in MONTHS
+    return is_label(label) and post_id.isdigit() and time[4:7] in MONTHS
 
 
 def _distinct(cells: list[str]) -> list[str]:

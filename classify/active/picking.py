@@ -13,7 +13,8 @@ from annotate.labelling.batches import batch_of_items
 from annotate.models import Batch, Item, Project, Tweet
 from classify.active.choosing import choose
 from classify.models import Model
-from classify.training.predicting import estimator_for, probabilities
+from classify.training.predicting import probabilities
+from classify.training.stored import load_estimator
 from jobs import running
 from jobs.errors import UserError
 from jobs.models import Job
@@ -47,7 +48,7 @@ def pick(progress: Progress, *, project_id: int, model_id: int, size: int = SIZE
         progress.report(TITLE)
         in_order = [texts.get(pk, "") for pk in rows[:, 1].tolist()]
         taken_texts = list(taken.order_by("-pk").values_list("tweet__text", flat=True)[:POOL])
-        chosen = choose(found, in_order, size, getattr(estimator_for(model), "text_vectors", None), taken_texts)
+        chosen = choose(found, in_order, size, getattr(load_estimator(model), "text_vectors", None), taken_texts)
         batch = _store(project, rows[chosen, 0].tolist(), model, progress)
     return {"batch": batch.pk, "items": batch.entries.count()}
 

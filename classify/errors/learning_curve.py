@@ -11,7 +11,7 @@ from classify.models import HeldOut, Model
 from classify.training.fitting import features_of
 from classify.training.held_out import LabelledArrays, arrays_of
 from classify.training.kinds import KINDS
-from classify.training.predicting import estimator_for
+from classify.training.stored import load_estimator
 from classify.training.training_data import NO_LABEL
 from jobs.errors import UserError
 from jobs.progress import Progress
@@ -34,7 +34,7 @@ def draw_curve(progress: Progress, *, model_id: int) -> dict[str, Any]:
     frozen = arrays_of(model)
     if reason := why_no_curve(model):
         raise UserError(reason)
-    estimator = estimator_for(model)
+    estimator = load_estimator(model)
     pairs = model.held_out.order_by("item__tweet_id", "item__target_id").values_list(
         "item__tweet", "item__target", "item"
     )

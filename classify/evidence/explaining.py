@@ -11,7 +11,7 @@ from classify.jiang.examples import Example
 from classify.linguistics.parser import parse
 from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
-from classify.training.predicting import estimator_for, examples_of, fold_for
+from classify.training.predicting import examples_of, fold_for
 from classify.training.stored import kind_of, load_estimator
 from classify.words.underlining import underlined_in_parse, underlined_in_tweet
 
@@ -36,13 +36,13 @@ def explain_item(model: Model, item: Item) -> dict[str, Any]:
 
 def explain_sentence(model: Model, text: str, target: str) -> dict[str, Any]:
     [example] = _examples(model.project, [(text, target)])
-    return display(estimator_for(model).explain(example)) | underlined_in_parse(model.project, example.parse)
+    return display(load_estimator(model).explain(example)) | underlined_in_parse(model.project, example.parse)
 
 
 def classify_sentences(model: Model, asked: Sequence[tuple[str, str]]) -> list[tuple[Example, list[float]]]:
     """For each text and target, what the model was given and its probabilities."""
     examples = _examples(model.project, asked)
-    return list(zip(examples, estimator_for(model).predict_proba(examples).tolist(), strict=True))
+    return list(zip(examples, load_estimator(model).predict_proba(examples).tolist(), strict=True))
 
 
 def _examples(project: Project, asked: Sequence[tuple[str, str]]) -> list[Example]:

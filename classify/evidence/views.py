@@ -12,7 +12,7 @@ from annotate.access import MemberRequest, for_members
 from annotate.corpus.targets import MAX_NAME_LENGTH
 from annotate.models import Project, Role
 from classify.evidence import explaining, terms
-from classify.in_use import model_behind_results
+from classify.in_use import model_behind_results, newest_run
 from jobs.errors import UserError
 
 LONGEST_SENTENCE = 10_000
@@ -40,7 +40,8 @@ def item_evidence(request: MemberRequest, project: Project, item_id: int) -> Htt
     if not choice.is_valid():
         raise BadRequest("A model is named by its id, a whole number.")
     model_id = choice.cleaned_data["model"]
-    model = get_object_or_404(project.models.visible(), pk=model_id) if model_id else model_behind_results(project)
+    chosen = get_object_or_404(project.models.visible(), pk=model_id) if model_id else None
+    model = chosen or model_behind_results(project, newest_run(project))
     try:
         context = explaining.explain_item(model, item) if model else {}
     except UserError as error:

@@ -45,7 +45,7 @@ def all_targets(project: Project, run: Run | None, selection: Selection) -> ByTa
 
 def one_target(project: Project, run: Run | None, selection: Selection) -> OneTarget:
     if selection.typed:
-        names, model = typed.names_in(selection.typed), model_behind_results(project)
+        names, model = typed.names_in(selection.typed), model_behind_results(project, run)
         if not (classified := model and stored.load(project, typed.stored_name(model.pk, names))):
             jobs = Job.objects.unfinished().filter(
                 project_id=project.pk, function=running.path_of(typed.classify_typed)
@@ -68,7 +68,7 @@ def find_typed(project: Project, text: str) -> dict[str, str | int]:
         if run and run.totals.filter(target=target).exists():
             return {"target": target.pk}
         names = typed.names_in(",".join(target.names[: typed.MOST_NAMES]))
-    model = model_behind_results(project)
+    model = model_behind_results(project, run)
     if model and not stored.load(project, typed.stored_name(model.pk, names)):
         title = f"Classifying the tweets about {names[0]}"
         running.start(typed.classify_typed, project.pk, title, model_id=model.pk, names=names)

@@ -45,7 +45,7 @@ def results_view(view: Callable[[MemberRequest, Project, Run | None, Selection],
         try:
             return view(request, project, run, selection)
         except opening.NotReady as reason:
-            context = {"job": reason.job, "selection": selection, "model": model_behind_results(project)}
+            context = {"job": reason.job, "selection": selection, "model": model_behind_results(project, run)}
             return render(request, "results/not_ready.html", context)
         except opening.NoMention:
             return render(request, "results/no_mention.html", {"selection": selection})

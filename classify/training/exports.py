@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from annotate.bulk import CHUNK
 from annotate.corpus.filters import CorpusFilter
 from annotate.files.exports import Export, tweet_columns
+from classify.in_use import newest_run
 from classify.models import PROBABILITIES, Prediction, Run
 from jobs.errors import UserError
 
@@ -19,14 +20,14 @@ def _chosen(run: Run, chosen: CorpusFilter) -> QuerySet[Prediction]:
 
 
 def _rows(chosen: CorpusFilter) -> Iterator[Sequence[Any]]:
-    if not (run := chosen.project.runs.visible().first()):
+    if not (run := newest_run(chosen.project)):
         raise UserError(f"“{chosen.project}” has no predictions yet. Train a model and classify with it first.")
     columns = (*tweet_columns("item__tweet__"), "target__name", *ANSWER)
     return _chosen(run, chosen).order_by("item_id").values_list(*columns).iterator(CHUNK)
 
 
 def _count(chosen: CorpusFilter) -> int:
-    if not (run := chosen.project.runs.visible().first()):
+    if not (run := newest_run(chosen.project)):
         return 0
     return _chosen(run, chosen).count() if chosen.chosen else run.item_count
 

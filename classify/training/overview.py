@@ -26,7 +26,6 @@ class Overview:
     left_out: str
     other_language: str
     model: Model | None
-    models: list[Model]
     runs: list[Run]
     unclassified: int
     jobs: list[Job]
@@ -84,7 +83,6 @@ def overview(project: Project) -> Overview:
         left_out=data.what_is_left_out(),
         other_language=language_warning(project, model.encoder if model else ""),
         model=model,
-        models=models,
         standings=standings(project, models, data),
         runs=[run for run in runs if run.pk not in {other.base_id for other in runs}],
         unclassified=project.items.filter(pk__gt=runs[0].last_item_id).count() if runs else 0,

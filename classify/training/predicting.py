@@ -15,7 +15,6 @@ from classify.linguistics.pipeline import LANGUAGE, is_other_language
 from classify.models import Model
 from classify.training import encoding_cache, questions
 from classify.training.answer_cache import Answers
-from classify.training.kinds import Estimator
 from classify.training.parse_cache import in_batches, parsed, with_parses
 from classify.training.questions import Question
 from classify.training.stored import FINAL, folds_of_groups, load_estimator
@@ -88,10 +87,6 @@ def probabilities(
             if progress:
                 progress.report(stage, done, len(rows))
     return found[place.ravel()]
-
-
-def estimator_for(model: Model, item: Item | None = None) -> Estimator:
-    return load_estimator(model, fold_for(model, item) if item else FINAL)
 
 
 def fold_for(model: Model, item: Item) -> int:

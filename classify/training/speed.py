@@ -3,7 +3,8 @@
 from time import perf_counter
 
 from classify.models import Model
-from classify.training.predicting import estimator_for, examples_of
+from classify.training.predicting import examples_of
+from classify.training.stored import load_estimator
 
 FIRST, MOST = 4, 200
 SECONDS = 0.5
@@ -14,7 +15,7 @@ def items_per_second(model: Model) -> float | None:
     examples = examples_of(model.project.items.order_by("-pk")[:MOST])
     if not examples:
         return None
-    estimator = estimator_for(model)
+    estimator = load_estimator(model)
 
     def rate(count: int) -> float:
         start = perf_counter()

@@ -13,7 +13,8 @@ from annotate.storage import delete_folder, files_under, project_path, write_byt
 from classify.models import Model, Prediction, Run
 from classify.training import parse_cache, runs
 from classify.training.held_out import arrays_of
-from classify.training.predicting import estimator_for, examples_of, probabilities
+from classify.training.predicting import examples_of, fold_for, probabilities
+from classify.training.stored import load_estimator
 from jobs import running, sharing
 from jobs.errors import Cancelled, Interrupted, UserError
 from jobs.models import Job
@@ -65,14 +66,14 @@ def test_a_later_copy_of_a_training_tweet_is_out_of_fold_too(project, model, ing
     run = predict(project)
     assert of_post(run, "copy").probabilities == pytest.approx(of_post(run, "p0").probabilities)
     fresh = of_post(run, "p40")
-    assert fresh.probabilities == pytest.approx(estimator_for(model).predict_proba(examples_of([fresh.item]))[0])
+    assert fresh.probabilities == pytest.approx(load_estimator(model).predict_proba(examples_of([fresh.item]))[0])
 
 
 def test_a_tweet_stays_out_of_fold_when_its_group_changes(project, model, ingest):
     ingest(rows(1, start=40, label=None))
     project.tweets.filter(post_id__in=["p0", "p40"]).update(group_key=1)
     for item in project.items.filter(tweet__group_key=1):
-        assert not knows(estimator_for(model, item), 0)
+        assert not knows(load_estimator(model, fold_for(model, item)), 0)
 
 
 def test_any_pair_can_be_asked_in_any_order_and_of_any_fold(project, model, ingest):
@@ -163,7 +164,7 @@ def test_models_and_runs_are_numbered_on_from_before_the_upgrade(project, model)
 def test_classifying_again_asks_only_about_what_changed(project, model, monkeypatch):
     before = predict(project)
     project.items.filter(tweet__post_id="p0").update(spans=[])
-    asked, kind = [], type(estimator_for(model))
+    asked, kind = [], type(load_estimator(model))
     predict_proba = kind.predict_proba
     monkeypatch.setattr(kind, "predict_proba", lambda self, given: asked.extend(given) or predict_proba(self, given))
     is_same = (runs.load(predict(project))[1] == runs.load(before)[1]).all(axis=1)
@@ -178,7 +179,7 @@ def test_a_borrowed_model_is_scored_here_and_outlives_its_source(project, model,
         run = predict(other, "--model-from", project.name)
     assert (run.item_count, run.model.borrowed_from, run.model.scores["items"]) == (9, "Study", 6)
     assert other.models.count() == 3 and not run.model.held_out.trained_on().exists()
-    assert not knows(estimator_for(run.model, other.items.get(tweet__post_id="p0")), 0)
+    assert not knows(load_estimator(run.model, fold_for(run.model, other.items.get(tweet__post_id="p0"))), 0)
     delete_folder(project_path(project.pk))
     project.delete()
     assert predict(other).item_count == 9

@@ -7,7 +7,7 @@ from annotate.judgments import note_model_shown, record_decision
 from annotate.storage import files_under, project_path
 from classify.models import HeldOut
 from classify.training.held_out import arrays_of
-from classify.training.predicting import estimator_for
+from classify.training.predicting import fold_for
 from classify.training.stored import folds_of, load_estimator
 from jobs.errors import Cancelled, Interrupted
 from tests.building import answer
@@ -40,8 +40,8 @@ def test_labels_that_can_only_be_memorised_score_no_better_than_chance(project, 
 
 def test_each_item_is_answered_by_an_estimator_that_never_saw_it(project, model):
     for number, item in enumerate(project.items.order_by("pk")):
-        assert knows(estimator_for(model), number)
-        assert not knows(estimator_for(model, item), number)
+        assert knows(load_estimator(model), number)
+        assert not knows(load_estimator(model, fold_for(model, item)), number)
 
 
 def test_a_test_items_whole_group_stays_out_of_training(project, ingest):
@@ -125,7 +125,7 @@ def test_a_lexicon_is_kept_in_the_model(project, ingest, tmp_path):
     (path := tmp_path / "clues.tff").write_text("type=strongsubj word1=superb priorpolarity=positive")
     assert command("train", project.name, "--model", "paper", "--lexicon", str(path))["lexicon"] == "clues.tff"
     path.unlink()
-    assert list(estimator_for(project.models.get()).lexicon) == ["superb"]
+    assert list(load_estimator(project.models.get()).lexicon) == ["superb"]
     with pytest.raises(CommandError, match="Cannot read the lexicon"):
         command("train", project.name, "--model", "paper", "--lexicon", str(path))
 
